@@ -1,0 +1,33 @@
+"""AggMap, AggMapNet, their explainers, and a leak-free benchmark for omics tables.
+
+Names are imported on first use, so that ``import aggmap`` and a workflow's dry run stay quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from aggmap.explain.shapley import shapley_explain as shapley_explain
+    from aggmap.explain.simply import simply_explain as simply_explain
+    from aggmap.maps.aggmap import AggMap as AggMap
+    from aggmap.models.aggmapnet import AggMapNetClassifier as AggMapNetClassifier
+    from aggmap.models.aggmapnet import AggMapNetRegressor as AggMapNetRegressor
+
+_HOMES = {
+    "AggMap": "maps.aggmap",
+    "AggMapNetClassifier": "models.aggmapnet",
+    "AggMapNetRegressor": "models.aggmapnet",
+    "shapley_explain": "explain.shapley",
+    "simply_explain": "explain.simply",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'aggmap' has no attribute {name!r}")
+    return getattr(import_module(f"aggmap.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

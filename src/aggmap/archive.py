@@ -1,0 +1,79 @@
+"""The file format of everything that users store: plain arrays, JSON and a version. No pickle."""
+
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from aggmap.errors import InputError
+
+Arrays = dict[str, np.ndarray]
+StrPath = str | os.PathLike[str]
+
+_HEADER = "header.json"
+
+
+def write_archive(
+    path: StrPath,
+    kind: str,
+    version: int,
+    settings: Mapping[str, Any],
+    arrays: Mapping[str, np.ndarray],
+    *,
+    compress: bool = True,
+) -> None:
+    """Write a zip of ``header.json`` and one ``.npy`` an array. A failure leaves ``path`` alone."""
+    header = json.dumps({"kind": kind, "version": version, "settings": settings}, default=_plain)
+    partial = Path(f"{os.fspath(path)}.partial")
+    compression = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
+    try:
+        with zipfile.ZipFile(partial, "w", compression) as archive:
+            with archive.open(_HEADER, "w") as member:
+                member.write(header.encode())
+            for name, array in arrays.items():
+                with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                    np.save(member, array, allow_pickle=False)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def read_archive(path: StrPath, kind: str, newest: int) -> tuple[dict[str, Any], Arrays]:
+    """Return the settings and arrays of an archive of this ``kind``, up to version ``newest``."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            header = json.loads(archive.read(_HEADER))
+            _check_header(path, header, kind, newest)
+            arrays = {}
+            for name in archive.namelist():
+                if name.endswith(".npy"):
+                    with archive.open(name) as member:
+                        arrays[name.removesuffix(".npy")] = np.load(member, allow_pickle=False)
+            return header["settings"], arrays
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError) as error:
+        raise InputError(
+            f"{path} is truncated, damaged or not a saved {kind} ({error}). Copy or save it again."
+        ) from error
+
+
+def _check_header(path: StrPath, header: Mapping[str, Any], kind: str, newest: int) -> None:
+    if header["kind"] != kind:
+        raise InputError(f"{path} holds a saved {header['kind']}, not a saved {kind}.")
+    if header["version"] > newest:
+        raise InputError(
+            f"{path} has format version {header['version']}, and this release reads up to "
+            f"version {newest}. Upgrade aggmap-bench to open it."
+        )
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    raise TypeError(f"{value!r} cannot be saved: settings must be numbers, text, lists or dicts.")

@@ -1,0 +1,98 @@
+"""The prepared form of any dataset: what every later stage reads."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from aggmap.archive import StrPath, read_archive, write_archive
+
+# How samples are held out: by folds that we draw, by the dataset's own folds, by leaving out one
+# cohort at a time, or by one fixed test set.
+Design = Literal["cv", "folds", "cohorts", "fixed"]
+
+_KIND, _VERSION = "dataset", 1
+_TEXT_ARRAYS = ("labels", "groups", "folds", "feature_groups")
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """A table with its labels and the facts that decide how it may be split.
+
+    Attributes
+    ----------
+    table : DataFrame of shape (n_samples, n_features)
+        float32, already transformed, NaN where missing. Sample and feature names are unique text.
+    labels : ndarray of str, shape (n_samples,)
+    classes : tuple of str
+        In the order of probability columns. Of two, the last is the positive class.
+    groups : ndarray of str, shape (n_samples,), optional
+        Samples of one group (a patient, or identical rows) are never split.
+    design : {"cv", "folds", "cohorts", "fixed"}
+    folds : ndarray of str, shape (n_samples,), optional
+        Unless ``design`` is "cv": the fold in which each sample is tested, or "" for none.
+    feature_groups : ndarray of str, shape (n_features,), optional
+        The user's channels.
+    unlabelled : DataFrame, optional
+        Further samples with the same features and transform, for fitting maps.
+    facts : dict
+        JSON-ready. ``notes`` lists sentences for the report, ``checksums`` the SHA-256 of each
+        input file.
+    """
+
+    table: pd.DataFrame
+    labels: np.ndarray
+    classes: tuple[str, ...]
+    groups: np.ndarray | None = None
+    design: Design = "cv"
+    folds: np.ndarray | None = None
+    feature_groups: np.ndarray | None = None
+    unlabelled: pd.DataFrame | None = None
+    facts: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def codes(self) -> np.ndarray:
+        """Each sample's class, as a position in `classes`."""
+        return pd.Index(self.classes).get_indexer(self.labels)
+
+    @property
+    def units(self) -> np.ndarray:
+        """Each sample's independent unit: its group, or else itself."""
+        return self.table.index.to_numpy(str) if self.groups is None else self.groups
+
+    def save(self, path: StrPath) -> None:
+        arrays = {
+            name: np.asarray(getattr(self, name), dtype=str)
+            for name in _TEXT_ARRAYS
+            if getattr(self, name) is not None
+        }
+        settings = {
+            "features": list(self.table.columns),
+            "classes": self.classes,
+            "design": self.design,
+            "facts": self.facts,
+        }
+        for name, table in (("table", self.table), ("unlabelled", self.unlabelled)):
+            if table is not None:
+                arrays[name] = table.to_numpy(np.float32)
+                arrays[f"{name}_samples"] = table.index.to_numpy(str)
+        write_archive(path, _KIND, _VERSION, settings, arrays, compress=False)
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        settings, arrays = read_archive(path, _KIND, _VERSION)
+        tables = {
+            name: pd.DataFrame(
+                arrays.pop(name), arrays.pop(f"{name}_samples"), settings["features"], copy=False
+            )
+            for name in ("table", "unlabelled")
+            if name in arrays
+        }
+        return cls(
+            classes=tuple(settings["classes"]),
+            design=settings["design"],
+            facts=settings["facts"],
+            **tables,
+            **arrays,
+        )

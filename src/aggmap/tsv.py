@@ -1,0 +1,48 @@
+"""Result tables on disk: tab-separated, with names kept as text for pandas and spreadsheets."""
+
+import re
+
+import pandas as pd
+
+from aggmap.archive import StrPath
+
+# Columns that hold names, so that an id "007" or a class "NA" is read back as written.
+TEXT_COLUMNS = (
+    *("experiment", "dataset", "protocol", "method", "setting", "perturbation", "cut_down"),
+    *("sample", "group", "label", "predicted", "class", "feature", "layout", "other", "chosen"),
+)
+
+# What a spreadsheet would run as a formula. A lone sign or a plain number is harmless.
+_FORMULA = r"'*(?![-+]?[\d.]*$)[-+=@\t\r]"
+
+
+def write_tsv(table: pd.DataFrame, path: StrPath) -> None:
+    """Write ``table`` without its index. Text that looks like a formula gains a leading ``'``."""
+    _edit_text(table, f"^(?={_FORMULA})", "'").to_csv(path, sep="\t", index=False)
+
+
+def read_tsv(path: StrPath) -> pd.DataFrame:
+    """Read back what `write_tsv` wrote. An empty name is ``""``, an empty number NaN."""
+    table = pd.read_csv(
+        path,
+        sep="\t",
+        converters=dict.fromkeys(TEXT_COLUMNS, str),
+        keep_default_na=False,
+        na_values=[""],
+        float_precision="round_trip",
+    )
+    names = table.columns.intersection(TEXT_COLUMNS)
+    table[names] = table[names].fillna("").astype(str)
+    return _edit_text(table, f"^'(?={_FORMULA})", "")
+
+
+def _edit_text(table: pd.DataFrame, pattern: str, replacement: str) -> pd.DataFrame:
+    regex = re.compile(pattern)
+
+    def edit(value: object) -> object:
+        return regex.sub(replacement, value) if isinstance(value, str) else value
+
+    edited = table.copy()
+    for column in table.select_dtypes(exclude=["number", "bool"]):
+        edited[column] = table[column].map(edit)
+    return edited.rename(columns=edit)
