@@ -1,0 +1,122 @@
+"""Which method is better: paired tests on one dataset, and ranks over several."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations, pairwise
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from aggmap.benchmark.intervals import ALPHA, paired_test
+from aggmap.benchmark.metrics import LOWER_IS_BETTER, METRICS
+from aggmap.benchmark.scoring import Evidence
+from aggmap.datasets.record import Design
+from aggmap.errors import InputError
+
+_PAIR_COLUMNS = ["metric", "method", "other", "difference", "ci_low", "ci_high", "p_value"]
+_RANK_COLUMNS = [
+    *("metric", "method", "mean_rank", "wins", "n_datasets", "friedman_p", "critical_difference")
+]
+
+
+def compare_methods(
+    frames: Mapping[str, pd.DataFrame],
+    classes: Sequence[str],
+    design: Design,
+    seed: int,
+    test_share: float | None = None,
+) -> pd.DataFrame:
+    """Test every pair of methods on the folds or patients that they share.
+
+    Parameters
+    ----------
+    frames : mapping of method to DataFrame
+        Each method's predictions, all for the same samples in the same folds.
+    classes, design, seed, test_share
+        As for `aggmap.benchmark.scoring.summarise`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each metric and pair, with columns ``metric, method, other, difference`` (method
+        minus other), ``ci_low, ci_high, p_value`` (both unadjusted) and ``p_holm`` (adjusted over
+        that metric's pairs).
+    """
+    _check_paired(frames)
+    evidence = {
+        method: Evidence.gather(frame, classes, design, seed, test_share)
+        for method, frame in frames.items()
+    }
+    paired = {(a, b): evidence[a] - evidence[b] for a, b in combinations(frames, 2)}
+    rows = []
+    for metric in METRICS:
+        for pair, differences in paired.items():
+            difference = differences.estimate(metric)
+            rows.append((metric, *pair, difference.mean, *paired_test(difference)))
+    pairs = pd.DataFrame(rows, columns=_PAIR_COLUMNS)
+    return pairs.assign(p_holm=pairs.groupby("metric")["p_value"].transform(holm))
+
+
+def holm(p_values: pd.Series) -> pd.Series:
+    """Holm's step-down adjustment. A NaN stays one, and does not count as a test."""
+    ordered = p_values.dropna().sort_values()
+    adjusted = (ordered * np.arange(len(ordered), 0, -1)).cummax().clip(upper=1)
+    return adjusted.reindex(p_values.index)
+
+
+def rank_methods(summary: pd.DataFrame) -> pd.DataFrame:
+    """Rank methods over the datasets on which all of them have a score (Demšar 2006).
+
+    Parameters
+    ----------
+    summary : DataFrame
+        One experiment's rows, with columns ``dataset, method, metric, mean``.
+
+    Returns
+    -------
+    DataFrame
+        Columns ``metric, method, mean_rank`` (1 is best), ``wins`` (datasets on which no method
+        is better), ``n_datasets, friedman_p`` and Nemenyi's ``critical_difference``. It has no
+        rows for fewer than two datasets or methods.
+    """
+    rows = []
+    for metric, scores in summary.groupby("metric", sort=False):
+        # Rounding keeps ties that the order of summation would break.
+        means = scores.pivot(index="dataset", columns="method", values="mean").dropna().round(12)
+        n_datasets, n_methods = means.shape
+        if n_datasets < 2 or n_methods < 2:
+            continue
+        ranks = means.rank(axis=1, ascending=metric in LOWER_IS_BETTER)
+        wins = ranks.eq(ranks.min(axis=1), axis=0).sum()
+        overall = n_datasets, _friedman_p(ranks), critical_difference(n_methods, n_datasets)
+        for method, mean_rank in ranks.mean().sort_values(kind="stable").items():
+            rows.append((metric, method, mean_rank, wins[method], *overall))
+    return pd.DataFrame(rows, columns=_RANK_COLUMNS)
+
+
+def critical_difference(n_methods: int, n_datasets: int) -> float:
+    """The least difference of two mean ranks that Nemenyi's test calls significant."""
+    studentized = stats.studentized_range.ppf(1 - ALPHA, n_methods, np.inf)
+    return float(studentized * np.sqrt(n_methods * (n_methods + 1) / (12 * n_datasets)))
+
+
+def _friedman_p(ranks: pd.DataFrame) -> float:
+    decided = ranks[ranks.nunique(axis=1) > 1].to_numpy()
+    if not len(decided):
+        return 1.0
+    if ranks.shape[1] == 2:  # where Friedman's test is the sign test
+        return stats.binomtest(int((decided[:, 0] == 1).sum()), len(decided)).pvalue
+    return stats.friedmanchisquare(*ranks.to_numpy().T).pvalue
+
+
+def _check_paired(frames: Mapping[str, pd.DataFrame]) -> None:
+    tested = {
+        method: set(frame[["repeat", "fold", "sample"]].itertuples(index=False, name=None))
+        for method, frame in frames.items()
+    }
+    for method, other in pairwise(tested):
+        if tested[method] != tested[other]:
+            raise InputError(
+                f"{method!r} and {other!r} were not tested on the same samples in the same folds, "
+                "so their scores cannot be paired. Evaluate both on the same saved splits."
+            )
