@@ -1,0 +1,285 @@
+"""What every epoch-trained estimator shares: targets, the loop over epochs and early stopping.
+
+Keras is imported on the first fit or prediction. A fitted estimator holds only NumPy arrays.
+"""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from math import ceil
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import log_softmax, softmax
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import average_precision_score, roc_auc_score
+from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted
+from tqdm.auto import trange
+
+from aggmap.archive import Arrays
+from aggmap.errors import InputError, listing, suggestion
+from aggmap.models.blueprint import Blueprint
+from aggmap.models.settings import check_settings
+
+if TYPE_CHECKING:
+    from aggmap.models.network import Network
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Prepared rows (n, features), their targets (n, outputs) and their weights in the loss."""
+
+    rows: np.ndarray
+    targets: np.ndarray
+    weights: np.ndarray
+
+
+class EpochEstimator(BaseEstimator):
+    """Base of the networks. A subclass prepares the rows and names the architecture."""
+
+    epochs: int
+    patience: int
+    batch_size: int | None
+    learning_rate: float
+    random_state: Any
+    verbose: bool
+    monitor = "loss"
+    rescore_training = False
+
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, X_val: ArrayLike | None = None, y_val: Any = None
+    ) -> Self:
+        """Train the network.
+
+        Parameters
+        ----------
+        X : DataFrame or array of shape (n_samples, n_features)
+        y : array of shape (n_samples,)
+        X_val, y_val : optional
+            Samples that only choose the epoch: training stops after ``patience`` epochs
+            without gain and keeps the best one. Nothing else is fitted on them.
+        """
+        vars(self).pop("weights_", None)  # a failed refit must not leave a half-new model
+        check_settings(self.get_params(deep=False))
+        if y is None:
+            raise InputError("This estimator requires y to be passed, but the target y is None.")
+        if (X_val is None) != (y_val is None):
+            raise InputError("X_val and y_val go together: pass both or neither.")
+        check_consistent_length(X, y)
+        check_consistent_length(X_val, y_val)
+        seed = int(check_random_state(self.random_state).randint(2**31 - 1))
+        if X_val is None:
+            X, y, X_val, y_val = self._hold_out(X, y, seed)
+
+        self._learn_targets(y)
+        self._learn_rows(X, seed)
+        training = self._examples(X, y)
+        validation = None if X_val is None else self._examples(X_val, y_val)
+        self.weights_ = self._train(training, validation, np.random.default_rng(seed))
+        return self
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "weights_")
+
+    def _train(
+        self, training: Examples, validation: Examples | None, rng: np.random.Generator
+    ) -> Arrays:
+        history: list[dict[str, float]] = []
+        best_merit, best_epoch, best_weights = (-np.inf, -np.inf), 0, {}
+        hidden = None if self.verbose else True  # None: shown on a terminal only
+        progress = trange(1, self.epochs + 1, unit="epoch", leave=False, disable=hidden)
+        with self._borrow() as network, progress:
+            network.start(rng)
+            for epoch in progress:
+                record = {"loss": self._train_epoch(network, training, epoch, rng)}
+                merit = None
+                if validation is not None:
+                    outputs = self._rescore(network, training, validation.rows, epoch)
+                    record["val_loss"] = self._loss(outputs, validation)
+                    record["val_score"] = self._score(outputs, validation)
+                    merit = record["val_score"], -record["val_loss"]  # the loss breaks ties
+                elif self.rescore_training:
+                    outputs = self._rescore(network, training, training.rows, epoch)
+                    record["rescored_loss"] = self._loss(outputs, training)
+                    merit = -record["rescored_loss"], 0.0
+                elif epoch == self.epochs:
+                    self._rescore(network, training, training.rows[:1], epoch)
+                    merit = 0.0, 0.0
+                history.append(record)
+                progress.set_postfix(record, refresh=False)
+
+                if merit is not None and merit > best_merit:
+                    best_merit, best_epoch, best_weights = merit, epoch, network.weights()
+                elif validation is not None and epoch - best_epoch >= self.patience:
+                    break
+        self.best_epoch_ = best_epoch
+        self.history_ = pd.DataFrame(history, index=pd.RangeIndex(1, epoch + 1, name="epoch"))
+        return best_weights
+
+    def _train_epoch(
+        self, network: "Network", training: Examples, epoch: int, rng: np.random.Generator
+    ) -> float:
+        n_rows = len(training.rows)
+        size = min(self.batch_size or n_rows, n_rows)
+        n_steps = ceil(n_rows / size)
+        # A short last batch is filled up with rows that weigh nothing. Its loss is unchanged,
+        # while shapes stay fixed and batch normalisation never sees a lone sample.
+        batches = np.resize(rng.permutation(n_rows), (n_steps, size))
+        weights = training.weights[batches]
+        n_last = n_rows - (n_steps - 1) * size
+        weights[-1] *= (np.arange(size) < n_last) * size / n_last
+        rates = self._rates((epoch - 1 + np.arange(n_steps) / n_steps) / self.epochs)
+        loss = network.train(
+            training.rows[batches], self._inputs, training.targets[batches], weights, rates
+        )
+        self._refuse_divergence(loss, epoch)
+        return loss
+
+    def _rescore(
+        self, network: "Network", training: Examples, rows: np.ndarray, epoch: int
+    ) -> np.ndarray:
+        network.settle(training.rows, self._inputs)
+        outputs = network.run(rows, self._inputs)
+        self._refuse_divergence(outputs.sum(), epoch)
+        return outputs
+
+    def _refuse_divergence(self, value: float, epoch: int) -> None:
+        if not np.isfinite(value):
+            raise InputError(
+                f"{type(self).__name__} diverged in epoch {epoch}: it computed {value}. "
+                f"Lower learning_rate (now {self.learning_rate:g}), or scale the features."
+            )
+
+    def _examples(self, X: ArrayLike, y: ArrayLike) -> Examples:
+        return Examples(self._rows(X), *self._targets(y))
+
+    def _outputs(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self)
+        return self._run(self._rows(X), self._inputs)
+
+    def _run(self, rows: np.ndarray, expand: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        with self._borrow() as network:
+            network.load(self.weights_)
+            return network.run(rows, expand)
+
+    def _borrow(self) -> AbstractContextManager["Network"]:
+        from aggmap.models.network import borrow
+
+        return borrow(self._blueprint())
+
+    def _rates(self, progress: np.ndarray) -> np.ndarray:
+        """The learning rates of the steps that lie these shares of the way through the fit."""
+        return np.full_like(progress, self.learning_rate)
+
+    def _hold_out(self, X: Any, y: Any, seed: int) -> tuple[Any, Any, Any, Any]:
+        """Training and validation samples, when the caller gave none of the latter."""
+        return X, y, None, None
+
+    def _learn_rows(self, X: ArrayLike, seed: int) -> None:
+        """Fit whatever `_rows` needs, on the training samples."""
+        raise NotImplementedError
+
+    def _rows(self, X: ArrayLike) -> np.ndarray:
+        """The compact float32 form in which samples are held."""
+        raise NotImplementedError
+
+    def _inputs(self, rows: np.ndarray) -> np.ndarray:
+        """Expand a few rows into what the network takes."""
+        return rows
+
+    def _blueprint(self) -> Blueprint:
+        raise NotImplementedError
+
+    def _learn_targets(self, y: ArrayLike) -> None:
+        raise NotImplementedError
+
+    def _targets(self, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+        """Float32 targets (n, outputs) and weights (n,)."""
+        raise NotImplementedError
+
+    def _loss(self, outputs: np.ndarray, examples: Examples) -> float:
+        raise NotImplementedError
+
+    def _score(self, outputs: np.ndarray, examples: Examples) -> float:
+        """The monitored value: higher is better."""
+        return -self._loss(outputs, examples)
+
+
+_RANKING_MONITORS: dict[str, Callable[..., float]] = {
+    "roc_auc": roc_auc_score,
+    "pr_auc": average_precision_score,
+}
+MONITORS = ("loss", "accuracy", *_RANKING_MONITORS)
+
+
+class EpochClassifier(ClassifierMixin, EpochEstimator):
+    """A network whose outputs are the logits of ``classes_``."""
+
+    class_weight: Any = None
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        """Probabilities of shape (n_samples, n_classes), in the order of ``classes_``."""
+        return softmax(self._outputs(X), axis=1)
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The most probable class of each sample."""
+        codes = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[codes]
+
+    def _learn_targets(self, y: ArrayLike) -> None:
+        if self.monitor not in MONITORS:
+            raise InputError(
+                f"Unknown monitor {self.monitor!r}. {suggestion(self.monitor, MONITORS)}"
+            )
+        y = column_or_1d(y, warn=True)
+        if pd.isna(y).any():
+            raise InputError("y has missing labels (NaN). Leave those samples out.")
+        check_classification_targets(y)
+        self.classes_, counts = np.unique(y, return_counts=True)
+        if len(self.classes_) == 1:
+            raise InputError(f"y holds one class, {listing(self.classes_)}; two are needed.")
+        self._class_weights = self._weigh_classes(counts)
+
+    def _weigh_classes(self, counts: np.ndarray) -> np.ndarray:
+        if self.class_weight == "balanced":
+            return counts.mean() / counts
+        given = self.class_weight or {}
+        if unknown := set(given) - set(self.classes_):
+            raise InputError(
+                f"class_weight names {listing(unknown)}, but y holds {listing(self.classes_)}."
+            )
+        return np.array([given.get(label, 1.0) for label in self.classes_])
+
+    def _targets(self, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+        y = column_or_1d(y)
+        codes = pd.Index(self.classes_).get_indexer(y)
+        if (codes < 0).any():
+            raise InputError(
+                f"y_val holds {listing(pd.unique(y[codes < 0]))}, which y does not. "
+                "Every class needs training samples."
+            )
+        one_hot = np.eye(len(self.classes_), dtype=np.float32)[codes]
+        return one_hot, self._class_weights[codes].astype(np.float32)
+
+    def _loss(self, outputs: np.ndarray, examples: Examples) -> float:
+        losses = -(examples.targets * log_softmax(outputs, axis=1)).sum(axis=1)
+        return float(np.mean(losses * examples.weights))
+
+    def _score(self, outputs: np.ndarray, examples: Examples) -> float:
+        if self.monitor == "loss":
+            return -self._loss(outputs, examples)
+        if self.monitor == "accuracy":
+            return float(np.mean(outputs.argmax(axis=1) == examples.targets.argmax(axis=1)))
+        present = examples.targets.any(axis=0)
+        if present.sum() == 1:
+            raise InputError(
+                f"monitor={self.monitor!r} needs two classes among the validation samples. "
+                "Validate on more samples, or use monitor='loss'."
+            )
+        scores = log_softmax(outputs, axis=1)
+        metric = _RANKING_MONITORS[self.monitor]
+        return float(metric(examples.targets[:, present], scores[:, present]))
