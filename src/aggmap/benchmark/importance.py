@@ -1,0 +1,68 @@
+"""Explain one outer fold's fitted model."""
+
+from collections.abc import Callable, Mapping, Sequence
+from inspect import signature
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from aggmap.errors import InputError, suggestion
+from aggmap.explain.shapley import shapley_explain
+from aggmap.explain.simply import simply_explain
+
+_EXPLAINERS: dict[str, Callable[..., pd.DataFrame]] = {
+    "simply": simply_explain,
+    "shapley": shapley_explain,
+}
+_SET_HERE = {"model", "table", "labels", "reference", "local", "random_state"}
+
+
+def explain_fold(
+    model: Any,
+    train: pd.DataFrame,
+    train_codes: np.ndarray,
+    test: pd.DataFrame,
+    test_codes: np.ndarray,
+    classes: Sequence[str],
+    options: Mapping[str, Any],
+    seed: int,
+) -> pd.DataFrame:
+    """Every feature's importance for every class. Backgrounds come from the training rows.
+
+    Parameters
+    ----------
+    model : fitted classifier
+        Its ``classes_`` are positions in ``classes``, as are the codes.
+    options : mapping
+        ``explainer`` ("simply" or "shapley"), ``on`` ("test" or "train") and the explainer's own
+        keywords. Empty means the Simply-explainer with its defaults, on the test rows.
+
+    Returns
+    -------
+    DataFrame with columns feature, class, importance
+        A feature that the model never saw has importance 0.
+    """
+    options = dict(options)
+    explainer = _pick("explainer", options.pop("explainer", "simply"), _EXPLAINERS)
+    parts = {"test": (test, test_codes), "train": (train, train_codes)}
+    table, codes = _pick("part to explain", options.pop("on", "test"), parts)
+    accepted = [name for name in signature(explainer).parameters if name not in _SET_HERE]
+    for name in options:
+        _pick(f"option of {explainer.__name__}", name, dict.fromkeys(accepted))
+    if options.get("log") and not options.get("standardise"):
+        raise InputError("`log` needs `standardise` here: only scores above 0 count as important.")
+    if explainer is shapley_explain:
+        options["random_state"] = seed
+
+    scores = explainer(model, table, codes, reference=train, **options)
+    scores = scores.reindex(index=train.columns, columns=range(len(classes)), fill_value=0.0)
+    scores = scores.set_axis(list(classes), axis="columns").rename_axis("feature", axis="index")
+    long = scores.rename_axis("class", axis="columns").stack()
+    return long.rename("importance").reset_index()
+
+
+def _pick(what: str, name: str, choices: Mapping[str, Any]) -> Any:
+    if name not in choices:
+        raise InputError(f"Unknown {what}: {name!r}. {suggestion(name, choices)}")
+    return choices[name]
