@@ -1,0 +1,209 @@
+"""The results in words. No sentence claims more than its interval or test shows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from aggmap.benchmark.intervals import ALPHA
+from aggmap.report.results import Experiment, Results, Trial
+from aggmap.report.wording import (
+    METRIC_NAMES,
+    Study,
+    counted,
+    heading,
+    interval,
+    number,
+    p_clause,
+    series,
+)
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    size: str
+    verdict: str
+    evidence: str = ""
+
+
+def caveats(results: Results, only: Experiment | None = None) -> list[tuple[str, str]]:
+    """A label and a warning for each reason why the numbers should not be taken at face value."""
+    found: dict[tuple[str, str], list[str]] = {}
+    for experiment in [only] if only else results.experiments:
+        if reason := experiment.facts["cut_down"]:
+            warning = f"{heading(reason).rstrip('.')}. These scores do not show the methods at their best."
+            found.setdefault(("Cut-down budgets", warning), []).append(experiment.name)
+        if experiment.facts["protocol"] == "published":
+            warning = (
+                "Splits and settings follow the original paper, to reproduce its numbers. Maps "
+                "and scaling may have seen the test samples, so scores can be optimistic."
+            )
+            found.setdefault(("Published protocol", warning), []).append(experiment.name)
+    several = len(results.experiments) > 1 and not only
+    return [
+        (f"{label} in {series(names)}" if several else label, warning)
+        for (label, warning), names in found.items()
+    ]
+
+
+def experiment_findings(experiment: Experiment, results: Results) -> list[Finding]:
+    findings = [dataset_finding(trial) for trial in experiment.trials]
+    if experiment.ranks is not None:
+        findings.insert(0, rank_finding(experiment.ranks, results.method_titles))
+    return findings
+
+
+def dataset_finding(trial: Trial) -> Finding:
+    """Who leads, by how much, and whether that differs from the runner-up and from chance."""
+    facts = trial.facts
+    size = f"{counted(facts['n_samples'], 'sample')}, {counted(facts['n_features'], 'feature')}"
+    if "summary" not in trial.tables:
+        if trial.unfinished:
+            return Finding(trial.title, size, "No results yet.")
+        return Finding(trial.title, size, "Mapped for pictures only; no method was scored.")
+
+    leader, *others = (trial.method_titles[method] for method in trial.ranking)
+    best = trial.scores(trial.metric).loc[trial.ranking[0]]
+    informative, against_chance = _against_chance(trial, trial.ranking[0], len(trial.ranking))
+    verdict, against_others = _against_others(trial)
+    if not informative:
+        verdict = f"{leader} {'scores highest, but ' * bool(others)}is not shown to beat chance."
+    elif not others:
+        verdict = f"{leader}, the only method scored, beats chance."
+    sentences = [
+        f"{leader} reaches a mean {METRIC_NAMES[trial.metric]} of {number(best['mean'])} "
+        f"(95% interval {interval(best['ci_low'], best['ci_high'])}){against_chance}.",
+        *against_others,
+    ]
+    if trial.unfinished:
+        sentences.append("Some work on this dataset is missing, so this may change.")
+    return Finding(trial.title, size, verdict, " ".join(sentences))
+
+
+def rank_finding(ranks: pd.DataFrame, titles: dict[str, str]) -> Finding:
+    best = ranks.iloc[0]
+    gaps = ranks["mean_rank"] - best["mean_rank"]
+    first = [titles[method] for method in ranks.index[gaps == 0]]
+    behind = [titles[method] for method in ranks.index[gaps > best["critical_difference"]]]
+    friedman = f"{'Friedman' if len(ranks) > 2 else 'sign'} test, {p_clause(best['friedman_p'])}"
+    leads = f"{series(first, most=3)} {'ranks' if len(first) == 1 else 'rank'} first"
+    evidence = (
+        f"By {METRIC_NAMES[best['metric']]}, the mean rank of {first[0]} is "
+        f"{best['mean_rank']:.2f} of {len(ranks)}, and no method scores higher on "
+        f"{best['wins']} of {best['n_datasets']} datasets. "
+    )
+    if best["friedman_p"] >= ALPHA:
+        verdict = f"{leads}, but the ranks are not shown to differ."
+        evidence += f"Such ranks could arise among equally good methods ({friedman})."
+    else:
+        alone = len(behind) == len(ranks) - 1
+        verdict = f"{leads}, {'ahead of every other method' if alone else 'but not alone'}."
+        evidence += (
+            f"The methods differ ({friedman}). Its lead exceeds the critical difference of "
+            f"{best['critical_difference']:.2f} over {series(behind, most=5) or 'no other method'}."
+        )
+    return Finding("Over all datasets", counted(best["n_datasets"], "dataset"), verdict, evidence)
+
+
+def study_finding(study: Study, trial: Trial) -> str:
+    """Describe a study's extremes. Its levels get no paired test, so this gives no verdict."""
+    rows = trial.tables[study.table]
+    rows = rows[rows["metric"] == trial.metric].dropna(subset="mean")
+    if rows.empty:
+        return f"The {METRIC_NAMES[trial.metric]} is undefined here."
+    if study.compares_levels:
+        opening = f"By {study.level_name}, the"
+        names = rows[study.column].map(study.level)
+    else:
+        rows = rows[rows[study.column] == rows[study.column].max()]
+        opening = f"At a {study.level_name} of {study.level(rows[study.column].iloc[0])}, the"
+        names = rows["method"].map(trial.method_titles)
+    opening += f" mean {METRIC_NAMES[trial.metric]}"
+    low, high = rows["mean"].idxmin(), rows["mean"].idxmax()
+    if np.isclose(rows["mean"][low], rows["mean"][high]):
+        return f"{opening} is {number(rows['mean'][high])} for {series(names, most=3)}."
+    apart = names[rows["ci_high"] < rows["ci_low"][high]]
+    overlap = f"lies wholly above that of {series(apart, 4)}" if len(apart) else "overlaps the rest"
+    return (
+        f"{opening} ranges from {number(rows['mean'][low])} ({names[low]}) to "
+        f"{number(rows['mean'][high])} ({names[high]}). The highest score's interval {overlap}."
+    )
+
+
+def agreement_finding(trial: Trial, method: str) -> tuple[bool, str]:
+    """Whether a method's top features can be trusted, and why."""
+    title = trial.method_titles[method]
+    rows = trial.tables.get("agreement", pd.DataFrame(columns=["method", "p_value"]))
+    rows = rows[(rows["method"] == method) & rows["p_value"].notna()]
+    if rows.empty:
+        return False, (
+            f"Whether the top features of {title} would recur cannot be judged from one fold "
+            "of test samples. Treat them as leads to be tested on other samples."
+        )
+    shared = (
+        f"two folds share {rows['overlap'].mean():.0%} of their top {rows['top_k'].iloc[0]} "
+        f"features on average, against {rows['chance_overlap'].mean():.0%} by chance"
+    )
+    at_chance = rows["class"][~rows["above_chance"].astype(bool)]
+    if len(at_chance):
+        where = f" for {series(at_chance, most=5)}" if len(at_chance) < len(rows) else ""
+        return False, (
+            f"Agreement between the folds of {title} is at chance{where}, so do not take those "
+            f"features for biomarkers. {heading(shared)}; to count, the excess must be significant "
+            "and a recurring feature must differ between the classes."
+        )
+    text = f"The folds of {title} agree more than by chance: {shared}."
+    if method in trial.ranking and not _against_chance(trial, method, n_candidates=1)[0]:
+        return False, f"{text} But the model is not shown to beat chance, so this may mean little."
+    return True, text
+
+
+def _against_chance(trial: Trial, method: str, n_candidates: int) -> tuple[bool, str]:
+    row, chance = trial.scores(trial.metric).loc[method], trial.chance(trial.metric)
+    level = f"chance ({number(chance)})"
+    if np.isnan(row["ci_low"]):
+        return False, f", which cannot be told from {level} without an interval"
+    if row["ci_low"] <= chance:
+        return False, f", which is not distinguishably above {level}"
+    # The best of many lucky methods would clear a plain interval too often: Bonferroni's margin.
+    widening = ndtri(ALPHA / 2 / n_candidates) / ndtri(ALPHA / 2)
+    if row["mean"] - widening * (row["mean"] - row["ci_low"]) <= chance:
+        return False, f", above {level} by too little for the best of {n_candidates} methods"
+    return True, f", clearly above {level}"
+
+
+def _against_others(trial: Trial) -> tuple[str, list[str]]:
+    titles, leads = trial.method_titles, trial.against_leader
+    leader = titles[trial.ranking[0]]
+    if len(trial.ranking) == 1 or len(leads) < len(trial.ranking) - 1:
+        return f"{leader} scores highest; its lead has not been tested.", []
+    runner_up, lead = titles[leads.index[0]], leads.iloc[0]
+    beaten = leads["p_holm"] < ALPHA
+    tied = [titles[method] for method in leads.index[leads["difference"].round(12) == 0]]
+    span = f"95% interval {interval(lead['ci_low'], lead['ci_high'])}"
+    if tied:
+        verdict = f"{series([leader, *tied], most=3)} tie for the lead."
+        gap = f"{runner_up} scores the same (difference: {span})"
+    else:
+        adjusted = "Holm-adjusted " * (len(leads) > 1)
+        gap = (
+            f"Its lead over {runner_up} is {number(lead['difference'])} "
+            f"({span}; {adjusted}{p_clause(lead['p_holm'])})"
+        )
+        if lead["p_value"] < ALPHA <= lead["p_holm"]:
+            gap += ", which could be luck among so many pairs of methods"
+        verdict = f"{leader} scores highest, but cannot be told apart from {runner_up}."
+        if beaten.iloc[0]:
+            rivals = "every other method" if beaten.all() and len(leads) > 1 else runner_up
+            verdict = f"{leader} leads, and is distinguishably better than {rivals}."
+    sentences = [f"{gap}."]
+    if len(leads) > 1 and not beaten.all():
+        names = series((titles[method] for method in leads.index[beaten]), most=5)
+        sentences.append(
+            f"It is distinguishably better than {beaten.sum()} of the {len(leads)} others: {names}."
+            if names
+            else f"It is not distinguishably better than any of the {len(leads)} others."
+        )
+    return verdict, sentences

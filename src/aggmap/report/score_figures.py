@@ -1,0 +1,189 @@
+"""Figures of the main comparison."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullFormatter, PercentFormatter
+from sklearn.metrics import confusion_matrix, roc_curve
+
+from aggmap.benchmark.intervals import ALPHA
+from aggmap.benchmark.metrics import judged_classes
+from aggmap.report.results import Trial
+from aggmap.report.style import (
+    CHANCE_LINE,
+    GREY,
+    INK,
+    WIDTH,
+    Looks,
+    draw_estimate,
+    name_rows,
+    panels,
+    plain,
+)
+from aggmap.report.wording import METRIC_NAMES, heading, number
+
+MOST_CURVES = 7
+
+_FALSE_POSITIVE_RATES = np.linspace(0, 1, 501)
+_MOST_CLASSES_WITH_COUNTS = 12
+
+
+def panel_metrics(trials: Sequence[Trial]) -> list[tuple[Trial, str]]:
+    """Two metrics for each of a few datasets, or the leading one for each of many."""
+    return [(it, metric) for it in trials for metric in it.metrics[: 2 if len(trials) <= 4 else 1]]
+
+
+def plot_comparison(trials: Sequence[Trial], looks: Looks) -> Figure:
+    """Each method's mean and interval, best first."""
+    shown = panel_metrics(trials)
+    n_methods = max(len(trial.ranking) for trial in trials)
+    figure, grid = panels(len(shown), 0.9 + max(0.17 * n_methods, min(0.25 * n_methods, 2.6)), 2)
+    for axes, (trial, metric) in zip(grid, shown, strict=True):
+        scores = trial.scores(metric).loc[trial.ranking]
+        for row, (method, estimate) in enumerate(scores.iterrows()):
+            draw_estimate(axes, row, estimate, looks(method))
+        name_rows(axes, map(looks.label, trial.ranking))
+        axes.set_xlabel(heading(METRIC_NAMES[metric]))
+        if metric == trial.metric:
+            axes.set_title(plain(trial.title), weight="bold")
+        else:
+            axes.tick_params(labelleft=False)
+        # A far-off line would squeeze the differences between methods out of sight.
+        chance, (low, high) = trial.chance(metric), axes.get_xlim()
+        if chance > low - (high - low) / 2:
+            axes.axvline(chance, **CHANCE_LINE)
+    return figure
+
+
+def plot_roc(trial: Trial, looks: Looks) -> Figure:
+    """The best methods' curves, averaged over folds and classes as their areas are."""
+    figure = Figure((6.6, 3.5), layout="compressed")
+    axes = figure.subplots()
+    axes.plot([0, 1], [0, 1], **CHANCE_LINE)
+    areas = trial.scores("roc_auc")["mean"]
+    lines, labels = [], []
+    for place, (method, rows) in enumerate(_best_predictions(trial, MOST_CURVES)):
+        lines += axes.plot(
+            np.r_[0, _FALSE_POSITIVE_RATES],
+            np.r_[0, mean_roc_curve(rows, trial.classes)],
+            markevery=(0.04 + 0.03 * place, 0.3),
+            zorder=10 - place,
+            **looks(method),
+        )
+        labels.append(f"{looks.label(method)}, {number(areas[method])}")
+    axes.set(xlabel="1 \N{MINUS SIGN} specificity", ylabel="Sensitivity", aspect="equal")
+    axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    _legend_beside(axes, lines, labels, title="Method, ROC-AUC")
+    return figure
+
+
+def mean_roc_curve(predictions: pd.DataFrame, classes: Sequence[str]) -> np.ndarray:
+    """The mean sensitivity at evenly spaced false positive rates."""
+    by_fold = []
+    for _, fold in predictions.groupby(["repeat", "fold"]):
+        curves = []
+        for code in judged_classes(len(classes)):
+            positive = (fold["label"] == classes[code]).to_numpy()
+            if 0 < positive.sum() < len(positive):
+                false, true, _ = roc_curve(positive, fold[f"p_{classes[code]}"].to_numpy())
+                curves.append(np.interp(_FALSE_POSITIVE_RATES, false, true))
+        if curves:
+            by_fold.append(np.mean(curves, axis=0))
+    return np.mean(by_fold, axis=0)
+
+
+def plot_confusion(trial: Trial, looks: Looks) -> Figure:
+    """The best methods' confusion matrices: the more classes, the fewer methods."""
+    n_classes = len(trial.classes)
+    most = 4 if n_classes <= 4 else 2 if n_classes <= _MOST_CLASSES_WITH_COUNTS else 1
+    shown = _best_predictions(trial, most)
+    names = [plain(name, most=20) for name in trial.classes]
+    upright = max(map(len, names)) * n_classes * most > 80
+    side = (WIDTH - 2) / most
+    figure = Figure((2 + side * len(shown), side + 0.9 + 0.7 * upright), layout="compressed")
+    grid = figure.subplots(1, len(shown), squeeze=False)[0]
+    for axes, (method, rows) in zip(grid, shown, strict=True):
+        counts = confusion_matrix(rows["label"], rows["predicted"], labels=trial.classes)
+        shares = counts / counts.sum(axis=1, keepdims=True).clip(1)
+        image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, interpolation="none")
+        if n_classes <= _MOST_CLASSES_WITH_COUNTS:
+            for (true, called), count in np.ndenumerate(counts):
+                colour = "white" if shares[true, called] > 0.6 else INK
+                size = 9 if n_classes <= 4 else 7
+                axes.text(called, true, count, ha="center", va="center", color=colour, size=size)
+        axes.set_xticks(range(n_classes), names, rotation=90 * upright)
+        axes.set_yticks(range(n_classes), names)
+        axes.tick_params(length=0, labelsize=8, labelleft=axes is grid[0])
+        axes.spines[:].set_visible(False)
+        axes.set(xlabel="Predicted", title=plain(looks.titles[method], most=96 // most))
+    grid[0].set_ylabel("True")
+    figure.colorbar(image, ax=grid, format=PercentFormatter(1), aspect=12 * side)
+    return figure
+
+
+def plot_cost(trial: Trial, looks: Looks) -> Figure:
+    """The leading metric against CPU time."""
+    methods = [method for method in trial.ranking if method in trial.seconds]
+    figure = Figure((WIDTH, max(3, 0.19 * len(methods) + 0.5)), layout="constrained")
+    axes = figure.subplots()
+    scores, points = trial.scores(trial.metric), []
+    for method in methods:
+        seconds, score = max(trial.seconds[method], 0.001), scores.loc[method]
+        look = looks(method)
+        axes.plot([seconds] * 2, [score["ci_low"], score["ci_high"]], c=look["color"], alpha=0.4)
+        points += axes.plot(seconds, score["mean"], linestyle="", markersize=6, **look)
+    decades = np.log10(axes.dataLim.intervalx)
+    axes.set(
+        xscale="log", xlim=(10 ** np.floor(decades[0] - 0.05), 10 ** np.ceil(decades[1] + 0.05))
+    )
+    axes.xaxis.set(major_formatter="{x:,g}", minor_formatter=NullFormatter())
+    axes.set_xlabel("CPU seconds for one fold, tuning included")
+    axes.set_ylabel(heading(METRIC_NAMES[trial.metric]))
+    axes.grid(axis="y")
+    _legend_beside(axes, points, [looks.label(method) for method in methods])
+    return figure
+
+
+def plot_ranks(ranks: pd.DataFrame, looks: Looks) -> Figure:
+    """Demšar's diagram: a bar joins methods whose mean ranks cannot be told apart."""
+    # Slow to import, and needed only with several datasets.
+    from scikit_posthocs import critical_difference_diagram
+
+    critical, friedman_p = ranks.iloc[0][["critical_difference", "friedman_p"]]
+    means = ranks["mean_rank"]
+    gaps = np.abs(np.subtract.outer(means.to_numpy(), means.to_numpy()))
+    alike = (gaps <= critical) | (friedman_p >= ALPHA)
+    figure = Figure((WIDTH, 1.2 + 0.17 * len(ranks)), layout="constrained")
+    axes = figure.subplots()
+    drawn = critical_difference_diagram(
+        means,
+        pd.DataFrame(alike.astype(float), means.index, means.index),
+        ax=axes,
+        color_palette={method: looks(method)["color"] for method in means.index},
+        label_fmt_left="{label}",
+        label_fmt_right="{label}",
+        label_props={"color": INK},
+        marker_props={"visible": False},
+        elbow_props={"linewidth": 0.9},
+        crossbar_props={"color": INK, "linewidth": 2.5},
+    )
+    for text in drawn["labels"]:
+        method = text.get_text()
+        text.set_text(f" {looks.label(method)}, {means[method]:.2f} ")
+        axes.plot(means[method], 0, clip_on=False, zorder=5, **looks(method))
+    axes.set_title(f"Mean rank (critical difference {critical:.2f})", loc="center", color=GREY)
+    return figure
+
+
+def _best_predictions(trial: Trial, most: int) -> list[tuple[str, pd.DataFrame]]:
+    by_method = dict(list(trial.tables["predictions"].groupby("method")))
+    return [(method, by_method[method]) for method in trial.ranking if method in by_method][:most]
+
+
+def _legend_beside(axes: Axes, handles: list, labels: list[str], title: str | None = None) -> None:
+    axes.legend(
+        handles, labels, title=title, alignment="left", loc="upper left", bbox_to_anchor=(1.03, 1)
+    )

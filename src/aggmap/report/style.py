@@ -1,0 +1,88 @@
+"""How the report's figures look."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import ceil
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+WIDTH = 8.4
+INK, GREY, FAINT = "#1d2430", "#667080", "#e4e7ec"
+
+# Okabe and Ito's colours, without the yellow. The lists' lengths share no factor, so that 77
+# methods differ in colour or marker.
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#333333")
+_MARKERS = "osD^vPX<>ph"
+
+STYLE: dict[Any, Any] = {
+    "font.size": 9,
+    "axes.titlesize": 9.5,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.linewidth": 0.6,
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "grid.color": FAINT,
+    "grid.linewidth": 0.6,
+    "legend.frameon": False,
+    "lines.linewidth": 1.3,
+    "lines.markersize": 5,
+    **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"), INK),
+    **dict.fromkeys(("xtick.color", "ytick.color"), GREY),
+    # Text stays text, which keeps the page small and the figures editable.
+    "svg.fonttype": "none",
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "aggmap",
+}
+CHANCE_LINE: dict[str, Any] = {"color": GREY, "linestyle": (0, (3, 3)), "linewidth": 0.8}
+
+
+@dataclass(frozen=True)
+class Looks:
+    """Each method's label, colour and marker, which it keeps in every figure."""
+
+    titles: dict[str, str]
+
+    def __call__(self, method: str) -> dict[str, Any]:
+        place = list(self.titles).index(method)
+        return {"color": _COLOURS[place % len(_COLOURS)], "marker": _MARKERS[place % len(_MARKERS)]}
+
+    def label(self, method: str) -> str:
+        return plain(self.titles[method])
+
+
+def plain(name: str, most: int = 36) -> str:
+    """A user's name as a label: printable, not too long, and never read as mathematics."""
+    text = "".join(letter if letter.isprintable() else " " for letter in name)
+    if len(text) > most:
+        text = f"{text[: most - 11]}\N{HORIZONTAL ELLIPSIS}{text[-10:]}"
+    return text.replace("$", r"\$")
+
+
+def panels(count: int, height: float, most_columns: int, extra: float = 0) -> tuple[Figure, list]:
+    """A figure as wide as the page with ``count`` panels, and ``extra`` inches for a legend."""
+    columns = min(count, most_columns)
+    rows = ceil(count / columns)
+    figure = Figure((WIDTH, rows * height + extra), layout="constrained")
+    return figure, [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
+
+
+def name_rows(axes: Axes, labels: Iterable[str]) -> None:
+    """Label the rows of a dot plot, from the top down."""
+    names = list(labels)
+    axes.set_yticks(range(len(names)), names)
+    axes.set_ylim(len(names) - 0.4, -0.6)
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
+    axes.locator_params(axis="x", nbins=5)
+    axes.grid(axis="x")
+
+
+def draw_estimate(axes: Axes, row: int, estimate: Any, look: dict[str, Any]) -> None:
+    """A row of a dot plot: the mean on its interval."""
+    axes.plot([estimate["ci_low"], estimate["ci_high"]], [row, row], color=look["color"])
+    axes.plot(estimate["mean"], row, **look)

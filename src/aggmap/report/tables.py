@@ -1,0 +1,227 @@
+"""The report's tables, as text ready to be set in HTML or Markdown."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from aggmap.benchmark.intervals import ALPHA
+from aggmap.report.results import Facts, Results, Trial
+from aggmap.report.wording import (
+    METRIC_NAMES,
+    NOTHING,
+    Study,
+    counted,
+    heading,
+    interval,
+    number,
+    p_value,
+)
+
+MAIN_METRICS = ("roc_auc", "accuracy", "balanced_accuracy", "sensitivity", "specificity")
+
+_MOST_NEW_SAMPLES = 200
+_MOST_BIOMARKERS = 20
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first ``n_names`` columns hold words. In the others, a second line qualifies a number."""
+
+    caption: str
+    header: list[str]
+    rows: list[list[str]]
+    n_names: int = 1
+
+
+def score_table(trial: Trial, main: bool = True) -> Table:
+    """The leading metric and the usual ones, or else all the others and the cost."""
+    usual = list(dict.fromkeys([trial.metric, *MAIN_METRICS]))
+    metrics = usual if main else [metric for metric in METRIC_NAMES if metric not in usual]
+    scores = [trial.scores(metric) for metric in metrics]
+    header = ["Method", *(heading(METRIC_NAMES[metric]) for metric in metrics)]
+    rows = [
+        [trial.method_titles[method], *(_estimate(each.loc[method]) for each in scores)]
+        for method in trial.ranking
+    ]
+    n_folds = trial.tables["summary"]["n_folds"]
+    caption = f"{trial.title}: mean of {counted(n_folds.max(), 'test fold')}, with 95% intervals."
+    if n_folds.min() < n_folds.max():
+        caption += " Folds that lack a class are left out of the metrics that need it."
+    if len(trial.classes) == 2:
+        caption += f" The positive class is {trial.classes[1]}."
+    else:
+        caption += " Scores of one class against the rest are averaged over classes."
+    if not main:
+        caption += " Lower losses are better. CPU time is for one fold, tuning included."
+        header.append("CPU seconds")
+        for row, seconds in zip(rows, trial.seconds.reindex(trial.ranking), strict=True):
+            row.append(_optional(seconds, ",.0f" if seconds >= 100 else ".3g"))
+    return Table(caption, header, rows)
+
+
+def lead_table(trial: Trial) -> Table:
+    leader = trial.method_titles[trial.ranking[0]]
+    return Table(
+        f"{trial.title}: the lead of {leader} in {METRIC_NAMES[trial.metric]}, by paired tests. "
+        "Holm's adjustment covers all pairs of methods; the intervals are not adjusted.",
+        ["Against", "Lead", "95% interval", "p", "Holm-adjusted p", "Distinguishable"],
+        [
+            [
+                trial.method_titles[method],
+                number(lead["difference"]),
+                interval(lead["ci_low"], lead["ci_high"]),
+                p_value(lead["p_value"]),
+                p_value(lead["p_holm"]),
+                _yes(lead["p_holm"] < ALPHA),
+            ]
+            for method, lead in trial.against_leader.iterrows()
+        ],
+    )
+
+
+def rank_table(ranks: pd.DataFrame, titles: dict[str, str]) -> Table:
+    first = ranks.iloc[0]
+    return Table(
+        f"Ranks by {METRIC_NAMES[first['metric']]} over the {first['n_datasets']} datasets on "
+        "which every method has a score. A tie for first place is a win for each.",
+        ["Method", "Mean rank", "Wins"],
+        [[titles[it.Index], f"{it.mean_rank:.2f}", str(it.wins)] for it in ranks.itertuples()],
+    )
+
+
+def study_table(study: Study, trial: Trial) -> Table:
+    table = trial.tables[study.table]
+    if study.compares_levels:
+        header = [study.level_name, *(METRIC_NAMES[metric] for metric in trial.metrics)]
+        rows = []
+        for level, part in table.groupby(study.column, sort=study.table != "layouts"):
+            scores = part.set_index("metric").reindex(trial.metrics)
+            rows.append([study.level(level), *scores.apply(_estimate, axis=1)])
+            if study.table == "layouts":
+                rows[-1].append(number(part["neighbour_preservation"].iloc[0]))
+        caption = f"{trial.title}: {trial.method_titles[table['method'].iloc[0]]}"
+        if study.table == "layouts":
+            header.append("neighbour score")
+        header = [heading(name) for name in header]
+    else:
+        table = table[table["metric"] == trial.metric]
+        cells = table.assign(text=table.apply(_estimate, axis=1))
+        grid = cells.pivot(index="method", columns=study.column, values="text").fillna(NOTHING)
+        header = ["Method", *map(study.level, grid.columns)]
+        order = [method for method in trial.method_titles if method in grid.index]
+        rows = [[trial.method_titles[method], *grid.loc[method]] for method in order]
+        caption = f"{trial.title}: {METRIC_NAMES[trial.metric]}"
+    return Table(f"{caption} by {study.level_name}, with 95% intervals.", header, rows)
+
+
+def biomarker_table(trial: Trial, method: str) -> Table:
+    table = trial.tables["biomarkers"].pipe(lambda rows: rows[rows["method"] == method])
+    top = max(3, _MOST_BIOMARKERS // table["class"].nunique())
+    return Table(
+        f"{trial.title}: the features that matter most to {trial.method_titles[method]}. The "
+        "direction is the feature's level in that class, and q its rank-sum p-value corrected "
+        "for multiple testing. biomarkers.tsv has the full list.",
+        ["Feature", "Class", "Direction", "Importance", "SD", "Folds in top", "Stable", "q"],
+        [
+            [
+                *(
+                    row["feature"],
+                    row["class"],
+                    row["direction"] if pd.notna(row["direction"]) else "",
+                ),
+                *(_optional(row[name], ".3g") for name in ("importance", "importance_sd")),
+                _optional(row["top_k_share"], ".0%"),
+                _yes(row["stable"]),
+                p_value(row["q_value"]),
+            ]
+            for _, row in table[table["importance"] > 0].groupby("class").head(top).iterrows()
+        ],
+        n_names=3,
+    )
+
+
+def agreement_table(trial: Trial) -> Table:
+    table = trial.tables["agreement"]
+    return Table(
+        f"{trial.title}: how far two folds agree on their top {table['top_k'].iloc[0]} features.",
+        ["Method", "Class", "Overlap", "By chance", "Rank correlation", "p", "Above chance"],
+        [
+            [
+                *(trial.method_titles[row["method"]], row["class"]),
+                *(_optional(row[name], ".0%") for name in ("overlap", "chance_overlap")),
+                number(row["rank_correlation"]),
+                p_value(row["p_value"]),
+                _yes(row["above_chance"]) if pd.notna(row["p_value"]) else "cannot be judged",
+            ]
+            for _, row in table.iterrows()
+        ],
+        n_names=2,
+    )
+
+
+def new_sample_table(trial: Trial) -> Table:
+    table = trial.tables["new_samples"]
+    samples, methods = table["sample"].unique(), table["method"].unique()
+    shown = samples[:_MOST_NEW_SAMPLES]
+    calls = {
+        (row["sample"], row["method"]): f"{row['predicted']}\n({row['p_' + row['predicted']]:.2f})"
+        for _, row in table[table["sample"].isin(shown)].iterrows()
+    }
+    caption = f"{trial.title}: each new sample's predicted class, with its probability."
+    if len(shown) < len(samples):
+        caption += f" These are the first {len(shown)} of {len(samples):,} in new_samples.tsv."
+    return Table(
+        caption,
+        ["Sample", *(trial.method_titles[method] for method in methods)],
+        [[sample, *(calls.get((sample, it), NOTHING) for it in methods)] for sample in shown],
+    )
+
+
+def data_table(trials: Sequence[Trial]) -> Table:
+    rows = (
+        (
+            trial.title,
+            ", ".join(f"{name} ({n:,})" for name, n in trial.facts["classes"].items()),
+            *(f"{trial.facts[count]:,}" for count in ("n_samples", "n_groups", "n_features")),
+            f"{100 * trial.facts['missing_share']:.2g}%",
+        )
+        for trial in trials
+    )
+    return Table(
+        "The data as analysed. A group, such as one patient's samples, is one independent unit.",
+        ["Dataset", "Classes", "Samples", "Groups", "Features", "Missing values"],
+        [list(row) for row in dict.fromkeys(rows)],
+        n_names=2,
+    )
+
+
+def missing_table(results: Results) -> Table | None:
+    caption = "This work failed or has not finished, and is in no score, rank or test."
+    missing = results.provenance["missing"]
+    return entry_table(caption, missing, results) if missing else None
+
+
+def entry_table(caption: str, entries: list[Facts], results: Results) -> Table:
+    """One of the provenance's lists, such as what is missing, with methods under their titles."""
+    table = pd.DataFrame(entries).fillna("")
+    table["method"] = [results.method_titles.get(method, method) for method in table["method"]]
+    if len(results.experiments) == 1:
+        table = table.drop(columns="experiment", errors="ignore")
+    header = [heading(name) for name in table.columns]
+    return Table(caption, header, table.astype(str).to_numpy().tolist(), n_names=len(header))
+
+
+def _estimate(row: pd.Series) -> str:
+    if np.isnan(row["mean"]):
+        return NOTHING
+    return f"{number(row['mean'])}\n({interval(row['ci_low'], row['ci_high'], tight=True)})"
+
+
+def _optional(value: float, form: str) -> str:
+    return NOTHING if pd.isna(value) else format(value, form)
+
+
+def _yes(truth: bool) -> str:
+    return "yes" if truth else "no"
