@@ -71,7 +71,8 @@ def supplied_distances(matrix: pd.DataFrame, features: Sequence[str]) -> np.ndar
     rounding = 1e-5 * np.nanmax(distances, initial=0)
     for span in row_spans(len(features)):
         block, mirrored = distances[span], distances[:, span].T
-        valid = np.isfinite(block) & (block >= -rounding) & (abs(block - mirrored) <= rounding)
+        with np.errstate(invalid="ignore"):
+            valid = np.isfinite(block) & (block >= -rounding) & (abs(block - mirrored) <= rounding)
         valid = valid.all(axis=1) & (block.diagonal(span.start) <= rounding)
         if not valid.all():
             raise InputError(

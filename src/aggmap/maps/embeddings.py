@@ -15,7 +15,7 @@ from aggmap.maps.grid import assign_cells
 MAX_SMACOF_FEATURES = 2_000  # Past this, metric MDS takes minutes and classical MDS stands in.
 
 _MAX_DENSE_EIGEN = 200
-_UMAP_EPOCHS = 500
+_WEAKEST_EDGE = 1 / 500  # UMAP's 500 epochs never sample a weaker one.
 
 
 def embed(method: str, distances: np.ndarray, seed: int, **params: Any) -> np.ndarray:
@@ -52,25 +52,19 @@ def classical_mds(distances: np.ndarray, seed: int) -> np.ndarray:
 
 
 def _umap(distances: np.ndarray, seed: int, n_neighbors: int = 15, **params: Any) -> np.ndarray:
-    from umap.umap_ import UMAP, fuzzy_simplicial_set
+    from umap import UMAP
 
     k = min(n_neighbors, len(distances) - 1)
-    indices, lengths = nearest_neighbours(distances, k)
+    neighbours = nearest_neighbours(distances, k)
     unused = np.zeros((len(distances), 1), np.float32)  # UMAP needs only the neighbours
-    graph = fuzzy_simplicial_set(unused, k, None, "euclidean", {}, indices, lengths)[0].tocsr()
-    graph.data[graph.data < 1 / _UMAP_EPOCHS] = 0  # UMAP never samples these edges
-    graph.eliminate_zeros()
-    defaults = {"init": _spectral_start(graph, distances, seed), "compatibility_layout": True}
-    umap = UMAP(
-        n_neighbors=k,
-        precomputed_knn=(indices, lengths),
-        random_state=seed,
-        n_jobs=1,
-        **defaults | params,
-    )
+    # The compatibility layout is the optimiser of the paper's time; UMAP's default is to change.
+    params = {"n_neighbors": k, "compatibility_layout": True} | params
+    params |= {"precomputed_knn": neighbours, "random_state": seed, "n_jobs": 1}
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"precomputed_knn\[2\]")  # no new points will be added
-        return umap.fit_transform(unused)
+        graph = UMAP(transform_mode="graph", **params).fit(unused).graph_
+        params.setdefault("init", _spectral_start(graph, distances, seed))
+        return UMAP(**params).fit_transform(unused)
 
 
 def _spectral_start(graph: sparse.csr_matrix, distances: np.ndarray, seed: int) -> np.ndarray:
@@ -78,6 +72,7 @@ def _spectral_start(graph: sparse.csr_matrix, distances: np.ndarray, seed: int) 
 
     UMAP's own needs raw coordinates to place the parts, and its eigensolver is not seeded.
     """
+    graph = graph.multiply(graph >= _WEAKEST_EDGE).tocsr()
     n_parts, part = connected_components(graph, directed=False)
     sizes = np.bincount(part)
     mean_of = sparse.csr_array((1 / sizes[part], (part, np.arange(len(part)))), dtype=np.float32)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -47,20 +48,18 @@ def feature_blocks(table: pd.DataFrame) -> Iterator[tuple[slice, np.ndarray]]:
 
 
 def _numbers(table: pd.DataFrame) -> np.ndarray:
-    kinds = [dtype.kind for dtype in table.dtypes]
-    if not set(kinds) <= set("biuf"):
-        table = table.infer_objects()
-        text = [
-            name
-            for name, column in table.items()
-            if column.dtype.kind not in "biuf" and column.notna().any()
-        ]
-        if text:
-            raise InputError(
-                f"Features must be numbers, unlike {listing(text)}. Drop or encode these columns."
-            )
-        table = table.astype("Float64")
+    others = [name for name, dtype in table.dtypes.items() if dtype.kind not in "biuf"]
+    if text := [name for name in others if not all(map(_is_number, table[name].dropna()))]:
+        raise InputError(
+            f"Features must be numbers, unlike {listing(text)}. Drop or encode these columns."
+        )
+    if others:
+        table = table.astype(object).fillna(np.nan)
     return np.array(table.to_numpy(np.float64, na_value=np.nan).T, order="C")
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real | np.bool_)
 
 
 def describe(table: pd.DataFrame) -> pd.DataFrame:

@@ -128,11 +128,13 @@ class Layout(TransformerMixin, BaseEstimator):
 
     def distances(self, table: pd.DataFrame) -> np.ndarray:
         """The float32 matrix of distances between the columns of ``table``, under ``metric``."""
-        if isinstance(self.metric, str):
-            parameters.check_choice("metric", self.metric, METRICS)
-            return feature_distances(table, self.metric)
-        matrix = parameters.labelled_matrix(self.metric, self._columns)
-        return supplied_distances(matrix, list(table.columns))
+        if not isinstance(self.metric, str):
+            matrix = parameters.labelled_matrix(self.metric, self._columns)
+            return supplied_distances(matrix, list(table.columns))
+        if self.metric in ("supplied", "precomputed"):
+            raise InputError("Set metric to the matrix of distances itself. Saved maps omit it.")
+        parameters.check_choice("metric", self.metric, METRICS)
+        return feature_distances(table, self.metric)
 
     def state(self) -> tuple[dict[str, Any], Arrays]:
         """The settings (JSON) and plain arrays that `layout_from_state` needs."""

@@ -21,12 +21,13 @@ from aggmap.report.grid_svg import (
     importance_colours,
     importance_of,
 )
+from aggmap.report.style import GREY, plain
 
 _MOST_NAMED = 100  # With more features than this, their names would be too small to read.
 _MOST_VECTOR = 2_000  # More marks than this are drawn as pixels, to keep files small.
 _DIRECTIONS = {"higher": "#CC6677", "lower": "#4477AA"}
-_GREY = "#555555"
-_TAG = {"boxstyle": "round,pad=0.15", "facecolor": "white", "alpha": 0.85, "linewidth": 0}
+_BOX = {"boxstyle": "round,pad=0.15", "facecolor": "white", "alpha": 0.85, "linewidth": 0}
+_TAG: dict = {"size": 6, "ha": "center", "va": "center", "bbox": _BOX}
 
 
 def plot_dendrogram(layout: Layout) -> Figure:
@@ -43,7 +44,7 @@ def plot_dendrogram(layout: Layout) -> Figure:
         x[node] = (x[a] + x[b]) / 2
         channel[node] = channel[a] if channel[a] == channel[b] else -1
         links.append(np.column_stack([x[[a, a, b, b]], height[[a, node, node, b]]]))
-    colours = np.where(channel < 0, _GREY, channel_colours(channel))
+    colours = np.where(channel < 0, GREY, channel_colours(channel))
 
     figure, axes = _figure(max(7, 0.1 * n if n <= _MOST_NAMED else 0), 4.5)
     widths = np.clip(30 * np.sqrt(tree[:, 3]) / max(n, 1) ** 0.8, 0.3, 1.2)
@@ -55,7 +56,7 @@ def plot_dendrogram(layout: Layout) -> Figure:
         extent = (-0.5, n - 0.5, -0.04 * top, 0)
         axes.imshow(band, extent=extent, aspect="auto", interpolation="nearest")
     named = leaves.index[order] if n <= _MOST_NAMED else []
-    axes.set_xticks(range(len(named)), map(_short, named), rotation=90, size=6, parse_math=False)
+    axes.set_xticks(range(len(named)), map(plain, named), rotation=90, size=6)
     metric = layout.metric if isinstance(layout.metric, str) else "supplied"
     axes.set(xlim=(-0.5, max(n, 1) - 0.5), ylim=(-0.04 * top, 1.02 * top))
     axes.set(xlabel=f"{n:,} varying features", ylabel=f"{metric.capitalize()} distance")
@@ -64,13 +65,13 @@ def plot_dendrogram(layout: Layout) -> Figure:
 
 
 def plot_embedding(layout: Layout) -> Figure:
-    """The features in the plane before they get their cells, the same way up as the grid."""
-    points = layout.positions_
+    """The varying features in the plane before they get cells, the same way up as the grid."""
+    points = layout.positions_[layout.geometry_.varies]
     figure, axes = _figure(6.5, 5)
     axes.scatter(
         points["x"],
         points["y"],
-        s=np.clip(6000 / len(points), 2, 45),
+        s=np.clip(6000 / len(layout.features_), 2, 45),
         c=channel_colours(points["channel"]),
         linewidths=0,
         rasterized=len(points) > _MOST_VECTOR,
@@ -78,7 +79,7 @@ def plot_embedding(layout: Layout) -> Figure:
     axes.set(xticks=[], yticks=[], xlabel="Embedding x", ylabel="Embedding y")
     axes.set_aspect("equal", adjustable="datalim")
     axes.invert_yaxis()
-    _name_channels(axes, layout, points)
+    _name_channels(axes, layout, points, lift=7)
     return figure
 
 
@@ -109,17 +110,17 @@ def plot_feature_maps(layout: Layout, table: pd.DataFrame) -> Figure:
     for panel, (title, values) in enumerate(zip(pd.DataFrame(table).index, scaled, strict=True)):
         axes = figure.add_subplot(n_rows, n_columns, panel + 1)
         _paint(axes, layout, 1 - np.asarray(depth(values))[:, None] * ink)
-        axes.set_title(textwrap.fill(_short(title, 56), 28), size=9, parse_math=False)
+        axes.set_title(_wrapped(title, 28), size=9)
     bar = ScalarMappable(depth, "Greys")
     figure.colorbar(bar, ax=figure.axes, label="Scaled value", shrink=0.8 / n_rows)
-    _channel_legend(figure, layout, loc="outside lower center", ncols=min(5, n_columns + 1))
+    _channel_legend(figure, layout, loc="outside lower center", ncols=2 * n_columns)
     return figure
 
 
 def plot_saliency(layout: Layout, importance: pd.Series) -> Figure:
     """The ``importance`` of each feature, a Series by name, in its cell.
 
-    Small maps name every cell; larger ones list their five most important features.
+    Small maps name every cell; larger ones name their five most important features.
     """
     values = importance_of(layout, importance)
     colours, scale = importance_colours(values)
@@ -128,11 +129,17 @@ def plot_saliency(layout: Layout, importance: pd.Series) -> Figure:
     figure.colorbar(scale, ax=axes, label="Importance", shrink=0.7)
     if not _name_cells(axes, layout, colours):
         top = layout.positions_.loc[values[values > 0].nlargest(5).index]
-        for rank, cell in enumerate(top.itertuples(), start=1):
-            where = (cell.column, cell.row)
-            axes.annotate(str(rank), where, (4, 4), textcoords="offset points", size=8, bbox=_TAG)
-        key = [f"{rank}: {_short(name)}" for rank, name in enumerate(top.index, start=1)]
-        axes.set_xlabel(textwrap.fill("    ".join(key), 80), size=8, parse_math=False)
+        line = {"arrowstyle": "-", "color": GREY, "linewidth": 0.6, "relpos": (1, 0.5)}
+        for slot, cell in enumerate(top.sort_values("row").itertuples()):
+            axes.annotate(
+                plain(cell.Index),
+                (cell.column, cell.row),
+                (-0.03, 0.9 - 0.2 * slot),
+                textcoords="axes fraction",
+                arrowprops=line,
+                ha="right",
+                size=8,
+            )
     return figure
 
 
@@ -144,20 +151,20 @@ def plot_top_features(biomarkers: pd.DataFrame, top: int = 20) -> Figure:
     """
     rows = biomarkers.nlargest(top, "importance")
     figure, axes = _figure(6.5, 1.4 + 0.22 * len(rows))
-    colours = [_DIRECTIONS.get(direction, _GREY) for direction in rows["direction"]]
+    colours = [_DIRECTIONS.get(direction, GREY) for direction in rows["direction"]]
     axes.barh(
         range(len(rows)),
         rows["importance"],
         xerr=rows["importance_sd"].fillna(0),
         color=np.where(rows["stable"], colours, "white"),
         edgecolor=colours,
-        error_kw={"ecolor": _GREY, "linewidth": 0.8},
+        error_kw={"ecolor": GREY, "linewidth": 0.8},
     )
-    names = [_short(name, 40) for name in rows["feature"]]
-    axes.set_yticks(range(len(rows)), names, size=8, parse_math=False)
+    names = [plain(str(name)) for name in rows["feature"]]
+    axes.set_yticks(range(len(rows)), names, size=8)
     axes.set(xlabel="Importance (mean and SD over folds)", ylim=(len(rows) - 0.3, -0.7))
     key = [Patch(color=c, label=f"{word} in this class") for word, c in _DIRECTIONS.items()]
-    key.append(Patch(facecolor="white", edgecolor=_GREY, label="not stable across folds"))
+    key.append(Patch(facecolor="white", edgecolor=GREY, label="not stable across folds"))
     figure.legend(handles=key, loc="outside lower center", ncols=3, frameon=False, fontsize=8)
     return figure
 
@@ -169,9 +176,9 @@ def _figure(width: float, height: float) -> tuple[Figure, Axes]:
     return figure, axes
 
 
-def _short(name: object, most: int = 28) -> str:
-    text = " ".join(str(name).split())
-    return text if len(text) <= most else text[: most - 1] + "…"
+def _wrapped(name: object, width: int) -> str:
+    lines = textwrap.wrap(str(name), width, max_lines=3, placeholder="…")
+    return "\n".join(map(plain, lines))
 
 
 def _paint(axes: Axes, layout: Layout, colours: np.ndarray) -> None:
@@ -194,26 +201,25 @@ def _name_cells(axes: Axes, layout: Layout, colours: np.ndarray) -> bool:
         axes.text(
             cell.column,
             cell.row,
-            textwrap.fill(_short(cell.Index, 2 * width + 2), width),
+            _wrapped(cell.Index, width),
             color="white" if on_dark else "black",
             size=6.5,
             ha="center",
             va="center",
-            parse_math=False,
         )
     axes.hlines(np.arange(side) - 0.5, *axes.get_xlim(), color="white", linewidth=0.8)
     axes.vlines(np.arange(layout.image_shape_[1]) - 0.5, *axes.get_ylim(), "white", linewidth=0.8)
     return True
 
 
-def _name_channels(axes: Axes, layout: Layout, points: pd.DataFrame) -> None:
+def _name_channels(axes: Axes, layout: Layout, points: pd.DataFrame, lift: int = 0) -> None:
     """A legend; or, once the colours repeat, each channel's name on one of its ``points``."""
     if _channel_legend(axes.figure, layout, loc="outside right upper"):
         return
     for channel, members in points.groupby("channel")[["x", "y"]]:
         x, y = members.to_numpy()[(members - members.median()).abs().sum(axis=1).argmin()]
         name = channel if layout.feature_groups is None else layout.channel_names_[channel]
-        axes.text(x, y, _short(name), size=6, ha="center", va="center", bbox=_TAG, parse_math=False)
+        axes.annotate(plain(str(name)), (x, y), (0, lift), textcoords="offset points", **_TAG)
     axes.set_title(f"{layout.image_shape_[2]} channels; their colours repeat", size=9)
 
 
@@ -221,9 +227,7 @@ def _channel_legend(figure: Figure, layout: Layout, loc: str, ncols: int = 1) ->
     """Add a legend if each channel has a colour of its own. Say if it has."""
     if len(layout.channel_names_) > len(CHANNEL_COLOURS):
         return False
-    names = [_short(name) for name in layout.channel_names_]
+    names = [plain(name) for name in layout.channel_names_]
     patches = [Patch(color=colour) for colour in CHANNEL_COLOURS[: len(names)]]
-    legend = figure.legend(patches, names, loc=loc, ncols=ncols, frameon=False, fontsize=8)
-    for text in legend.get_texts():
-        text.set_parse_math(False)
+    figure.legend(patches, names, loc=loc, ncols=ncols, frameon=False, fontsize=8)
     return True
