@@ -4,173 +4,17 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import softmax
-from sklearn.base import RegressorMixin, clone, is_classifier
+from sklearn.base import RegressorMixin
 from sklearn.frozen import FrozenEstimator
-from sklearn.model_selection import train_test_split
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import Tags, check_array
-from sklearn.utils.validation import check_is_fitted
 
-from aggmap.archive import Arrays, StrPath, read_archive, write_archive
-from aggmap.errors import InputError
-from aggmap.maps.aggmap import AggMap
-from aggmap.maps.layout import Layout, layout_from_state
-from aggmap.models.blueprint import Blueprint, Loss
-from aggmap.models.training import EpochClassifier, EpochEstimator, Examples
-
-FORMAT_VERSION = 1
-
-
-class AggMapNet(EpochEstimator):
-    """What the classifier and the regressor share. `AggMapNetClassifier` documents both."""
-
-    _n_outputs: int
-
-    def __init__(
-        self,
-        layout: Layout | FrozenEstimator | None = None,
-        *,
-        kernel_size: int = 13,
-        n_blocks: int = 2,
-        dense: Sequence[int] = (128,),
-        dropout: float = 0.0,
-        batch_norm: bool = False,
-        epochs: int = 100,
-        batch_size: int | None = 8,
-        learning_rate: float = 1e-4,
-        patience: int = 15,
-        validation_fraction: float = 0.0,
-        rescore_training: bool = False,
-        random_state: int | np.random.RandomState | None = None,
-        verbose: bool = True,
-    ) -> None:
-        self.layout = layout
-        self.kernel_size = kernel_size
-        self.n_blocks = n_blocks
-        self.dense = dense
-        self.dropout = dropout
-        self.batch_norm = batch_norm
-        self.epochs = epochs
-        self.batch_size = batch_size
-        self.learning_rate = learning_rate
-        self.patience = patience
-        self.validation_fraction = validation_fraction
-        self.rescore_training = rescore_training
-        self.random_state = random_state
-        self.verbose = verbose
-
-    @property
-    def n_features_in_(self) -> int:
-        return self.layout_.n_features_in_
-
-    @property
-    def feature_names_in_(self) -> np.ndarray:
-        return self.layout_.feature_names_in_
-
-    def save(self, path: StrPath) -> None:
-        """Write the settings, layout and weights: no pickle, and no training data."""
-        write_archive(path, type(self).__name__, FORMAT_VERSION, *self.state())
-
-    @classmethod
-    def load(cls, path: StrPath) -> Self:
-        """Read what `save` wrote. No stored code is run."""
-        return cls.from_state(*read_archive(path, cls.__name__, FORMAT_VERSION))
-
-    def state(self) -> tuple[dict[str, Any], Arrays]:
-        """The fitted model as JSON-ready settings and plain arrays."""
-        check_is_fitted(self)
-        params = self.get_params(deep=False)
-        del params["layout"]
-        if isinstance(self.random_state, np.random.RandomState):
-            params["random_state"] = None
-        layout_settings, layout_arrays = self.layout_.state()
-        settings = {
-            "params": params,
-            "layout": layout_settings,
-            "best_epoch": self.best_epoch_,
-            "history": self.history_.to_dict("list"),
-        }
-        arrays = {f"layout/{name}": array for name, array in layout_arrays.items()}
-        arrays |= {f"weights/{name}": array for name, array in self.weights_.items()}
-        return settings, arrays
-
-    @classmethod
-    def from_state(cls, settings: Mapping[str, Any], arrays: Arrays) -> Self:
-        """The inverse of `state`."""
-        layout = layout_from_state(settings["layout"], _under("layout/", arrays))
-        model = cls(clone(layout), **settings["params"])
-        model.dense = tuple(model.dense)
-        model.layout_ = layout
-        model.weights_ = _under("weights/", arrays)
-        model._n_outputs = len(model.weights_["output/bias"])
-        model.best_epoch_ = settings["best_epoch"]
-        model.history_ = pd.DataFrame(settings["history"]).rename_axis("epoch")
-        model.history_.index += 1
-        return model
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
-
-    def _hold_out(self, X: Any, y: Any, seed: int) -> tuple[Any, Any, Any, Any]:
-        if not self.validation_fraction:
-            return X, y, None, None
-        try:
-            X, X_val, y, y_val = train_test_split(
-                X,
-                y,
-                test_size=self.validation_fraction,
-                stratify=y if is_classifier(self) else None,
-                random_state=seed,
-            )
-        except ValueError as error:
-            raise InputError(
-                f"validation_fraction={self.validation_fraction} cannot split these samples "
-                f"({error}). Change it, or pass X_val and y_val."
-            ) from error
-        return X, y, X_val, y_val
-
-    def _learn_rows(self, X: ArrayLike, seed: int) -> None:
-        if isinstance(self.layout, FrozenEstimator):
-            self.layout_ = self.layout.estimator
-            return
-        layout = AggMap() if self.layout is None else clone(self.layout)
-        if layout.random_state is None:
-            layout.set_params(random_state=seed)
-        self.layout_ = layout.fit(X)
-
-    def _rows(self, X: ArrayLike) -> np.ndarray:
-        return self.layout_.scale(X)
-
-    def _inputs(self, rows: np.ndarray) -> np.ndarray:
-        return self.layout_.to_images(rows)
-
-    def _blueprint(self) -> Blueprint:
-        sizes = {
-            "shape": tuple(self.layout_.image_shape_),
-            "n_outputs": self._n_outputs,
-            "kernel_size": self.kernel_size,
-            "n_blocks": self.n_blocks,
-            "dense": tuple(self.dense),
-            "dropout": self.dropout,
-            "batch_norm": self.batch_norm,
-        }
-        loss: Loss = "cross_entropy" if is_classifier(self) else "squared_error"
-        return Blueprint("aggmapnet", tuple(sizes.items()), loss=loss)
-
-    def _image_outputs(self, images: ArrayLike) -> np.ndarray:
-        check_is_fitted(self)
-        images = check_array(images, dtype=np.float32, allow_nd=True, input_name="images")
-        if images.shape[1:] != tuple(self.layout_.image_shape_):
-            raise InputError(
-                f"Each image must have the shape {self.layout_.image_shape_}, not "
-                f"{images.shape[1:]}. Make them with layout_.transform."
-            )
-        return self._run(images, np.asarray)
+from aggmap.archive import Arrays
+from aggmap.maps.layout import Layout
+from aggmap.models.aggmapnet_base import AggMapNet
+from aggmap.models.training import EpochClassifier, Examples
 
 
 class AggMapNetClassifier(EpochClassifier, AggMapNet):
@@ -372,7 +216,3 @@ def _target_columns(y: ArrayLike) -> np.ndarray:
 
 def _drop_lone_column(outputs: np.ndarray) -> np.ndarray:
     return outputs[:, 0] if outputs.shape[1] == 1 else outputs
-
-
-def _under(prefix: str, arrays: Arrays) -> Arrays:
-    return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}

@@ -1,12 +1,16 @@
 """A 2-D convolution that stays fast on small maps and single samples."""
 
+from math import prod
 from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from aggmap.models.backend import keras
 
 ops = keras.ops
 
-MOST_CELLS_FOR_PATCHES = 100
+MOST_CELLS_FOR_PATCHES = 25
 
 
 class Convolution(keras.layers.Layer):
@@ -33,20 +37,34 @@ class Convolution(keras.layers.Layer):
         return (*input_shape[:-1], self.filters)
 
     def call(self, images: Any) -> Any:
-        n_images, rows, columns, _ = images.shape
-        # Without AVX-512, oneDNN is 10 to 80 times slower in these two cases.
-        if n_images == 1 or rows * columns <= MOST_CELLS_FOR_PATCHES:
-            sums = self._multiply_patches(images)
+        if _suits_patches(images.shape, self.kernel.shape):
+            sums = _multiply_patches(images, self.kernel)
         else:
             sums = ops.conv(images, self.kernel, padding="same")
         return sums + self.bias if self.use_bias else sums
 
-    def _multiply_patches(self, images: Any) -> Any:
-        _, rows, columns, _ = images.shape
-        height, width, _, _ = self.kernel.shape
-        padded = ops.pad(images, [(0, 0), (height // 2,) * 2, (width // 2,) * 2, (0, 0)])
-        strips = ops.concatenate([padded[:, :, i : i + columns] for i in range(width)], axis=-1)
-        patches = ops.concatenate([strips[:, i : i + rows] for i in range(height)], axis=-1)
-        kernel = ops.reshape(self.kernel, (-1, self.filters))
-        sums = ops.matmul(ops.reshape(patches, (-1, kernel.shape[0])), kernel)
-        return ops.reshape(sums, (-1, rows, columns, self.filters))
+
+def _suits_patches(images: tuple[int, ...], kernel: tuple[int, ...]) -> bool:
+    n_images, rows, columns, _ = images
+    overhangs = kernel[0] > rows or kernel[1] > columns
+    # On a CPU without AVX-512, oneDNN takes 10 to 80 times longer in the first two cases.
+    return overhangs or n_images == 1 or rows * columns <= MOST_CELLS_FOR_PATCHES
+
+
+def _multiply_patches(images: Any, kernel: Any) -> Any:
+    height, width, _, filters = kernel.shape
+    patches = _with_neighbours(_with_neighbours(images, width, axis=2), height, axis=1)
+    matrix = ops.reshape(kernel, (-1, filters))
+    sums = ops.matmul(ops.reshape(patches, (-1, matrix.shape[0])), matrix)
+    return ops.reshape(sums, (*images.shape[:3], filters))
+
+
+def _with_neighbours(images: Any, size: int, axis: int) -> Any:
+    """Give each cell the channels of the ``size`` cells around it along ``axis``, in order."""
+    if size == 1:
+        return images
+    padded = ops.pad(images, [(size // 2,) * 2 if i == axis else (0, 0) for i in range(4)])
+    *grid, channels = padded.shape
+    neighbours = sliding_window_view(np.arange(prod(grid)).reshape(grid), size, axis)
+    taken = ops.take(ops.reshape(padded, (-1, channels)), neighbours.ravel(), axis=0)
+    return ops.reshape(taken, (*images.shape[:3], size * channels))

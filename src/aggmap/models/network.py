@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from aggmap.archive import Arrays
+from aggmap.errors import InputError
 from aggmap.models import architectures
 from aggmap.models.backend import keras
 from aggmap.models.blueprint import Blueprint
@@ -115,6 +116,8 @@ class Network:
 
     def load(self, weights: Arrays) -> None:
         """The inverse of `weights`."""
+        if {name: array.shape for name, array in weights.items()} != self._full_shapes:
+            raise InputError("The weights do not fit the model's present settings. Fit it again.")
         for name, variable in self._variables.items():
             variable.assign(_centre(weights[name], variable.shape))
 

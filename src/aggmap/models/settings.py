@@ -15,6 +15,10 @@ def _is_count(value: Any, least: int = 1) -> bool:
     return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= least
 
 
+def _is_odd(value: Any) -> bool:
+    return _is_count(value) and value % 2 == 1
+
+
 def _is_number(value: Any) -> bool:
     return isinstance(value, Real) and 0 <= float(value) < np.inf
 
@@ -26,7 +30,6 @@ def _is_class_weight(value: Any) -> bool:
 
 
 _COUNT: Rule = (_is_count, "a whole number of 1 or more")
-_ODD: Rule = (lambda value: _is_count(value) and value % 2 == 1, "an odd whole number")
 _SHARE: Rule = (lambda value: _is_number(value) and value < 1, "at least 0 and below 1")
 _SWITCH: Rule = (lambda value: isinstance(value, bool | np.bool_), "True or False")
 _WIDTHS: Rule = (
@@ -41,7 +44,7 @@ _RULES: dict[str, Rule] = {
     "weight_decay": (_is_number, "a number of 0 or more"),
     "validation_fraction": _SHARE,
     "dropout": _SHARE,
-    "kernel_size": _ODD,
+    "kernel_size": (_is_odd, "an odd whole number"),
     "n_blocks": (lambda value: _is_count(value, least=0), "a whole number of 0 or more"),
     "dense": _WIDTHS,
     "widths": _WIDTHS,
@@ -49,7 +52,7 @@ _RULES: dict[str, Rule] = {
     "rescore_training": _SWITCH,
     "class_weight": (_is_class_weight, "None, 'balanced' or a mapping from class to weight"),
     "image_size": _COUNT,
-    "max_kernel_size": _ODD,
+    "max_kernel_size": (lambda value: _is_odd(value) and value >= 3, "an odd number of 3 or more"),
     "max_blocks": _COUNT,
 }
 

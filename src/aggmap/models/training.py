@@ -107,7 +107,7 @@ class EpochEstimator(BaseEstimator):
                     record["rescored_loss"] = self._loss(outputs, training)
                     merit = -record["rescored_loss"], 0.0
                 elif epoch == self.epochs:
-                    self._rescore(network, training, training.rows[:1], epoch)
+                    network.settle(training.rows, self._inputs)
                     merit = 0.0, 0.0
                 history.append(record)
                 progress.set_postfix(record, refresh=False)
@@ -116,6 +116,8 @@ class EpochEstimator(BaseEstimator):
                     best_merit, best_epoch, best_weights = merit, epoch, network.weights()
                 elif validation is not None and epoch - best_epoch >= self.patience:
                     break
+        # The last step's loss is never computed, and a ReLU can hide a NaN from the others.
+        self._refuse_divergence(sum(np.vdot(w, w) for w in best_weights.values()), best_epoch)
         self.best_epoch_ = best_epoch
         self.history_ = pd.DataFrame(history, index=pd.RangeIndex(1, epoch + 1, name="epoch"))
         return best_weights
@@ -164,7 +166,13 @@ class EpochEstimator(BaseEstimator):
     def _run(self, rows: np.ndarray, expand: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         with self._borrow() as network:
             network.load(self.weights_)
-            return network.run(rows, expand)
+            outputs = network.run(rows, expand)
+        if not (finite := np.isfinite(outputs).all(axis=1)).all():
+            raise InputError(
+                f"Rows {listing(np.flatnonzero(~finite))} of X lie so far outside the training "
+                "range that the network overflows. Check their units."
+            )
+        return outputs
 
     def _borrow(self) -> AbstractContextManager["Network"]:
         from aggmap.models.network import borrow
