@@ -66,7 +66,7 @@ class Gallery:
     folder: Path
     name_experiments: bool
     _stems: set[str] = field(default_factory=set)
-    _room_for_maps: int = _ROOM_FOR_MAPS
+    _bytes_of_maps: int = 0
 
     def name(
         self, experiment: Experiment, kind: str, trial: Trial | None = None, *more: str
@@ -105,10 +105,11 @@ class Gallery:
     def add_map(self, figure: Figure, stem: str, caption: str, hover: str = "") -> Block:
         """As `add`, with ``hover``, for as long as the page has room for either."""
         picture = self.add(figure, stem, caption)
-        if len(picture.source) > self._room_for_maps:
+        room = _ROOM_FOR_MAPS - self._bytes_of_maps - len(picture.source)
+        if room < 0:
             return Text(f"{caption} To keep this page small, it is only in figures/{picture.file}.")
-        self._room_for_maps -= len(picture.source)
-        if not 0 < len(hover) < self._room_for_maps / 2:
+        self._bytes_of_maps += len(picture.source)
+        if not 0 < len(hover) < room / 2:
             return picture
-        self._room_for_maps -= len(hover)
+        self._bytes_of_maps += len(hover)
         return replace(picture, hover=hover, caption=f"{caption} Point at a cell for its feature.")

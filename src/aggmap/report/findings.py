@@ -1,6 +1,7 @@
 """The results in words. No sentence claims more than its interval or test shows."""
 
 from dataclasses import dataclass
+from math import comb
 
 import numpy as np
 import pandas as pd
@@ -33,7 +34,7 @@ def caveats(results: Results, only: Experiment | None = None) -> list[tuple[str,
     found: dict[tuple[str, str], list[str]] = {}
     for experiment in [only] if only else results.experiments:
         if reason := experiment.facts["cut_down"]:
-            warning = f"{heading(reason).rstrip('.')}. These scores do not show the methods at their best."
+            warning = f"{heading(reason).rstrip('.')}. Methods may score below their best."
             found.setdefault(("Cut-down budgets", warning), []).append(experiment.name)
         if experiment.facts["protocol"] == "published":
             warning = (
@@ -91,15 +92,17 @@ def rank_finding(ranks: pd.DataFrame, titles: dict[str, str]) -> Finding:
     leads = f"{series(first, most=3)} {'ranks' if len(first) == 1 else 'rank'} first"
     evidence = (
         f"By {METRIC_NAMES[best['metric']]}, the mean rank of {first[0]} is "
-        f"{best['mean_rank']:.2f} of {len(ranks)}, and no method scores higher on "
+        f"{best['mean_rank']:.2f} of {len(ranks)}, and it wins on "
         f"{best['wins']} of {best['n_datasets']} datasets. "
     )
     if best["friedman_p"] >= ALPHA:
         verdict = f"{leads}, but the ranks are not shown to differ."
         evidence += f"Such ranks could arise among equally good methods ({friedman})."
     else:
-        alone = len(behind) == len(ranks) - 1
-        verdict = f"{leads}, {'ahead of every other method' if alone else 'but not alone'}."
+        close = len(ranks) - len(behind) - len(first)
+        verdict = f"{leads}, ahead of every other method."
+        if close:
+            verdict = f"{leads}, but cannot be told apart from {titles[ranks.index[len(first)]]}."
         evidence += (
             f"The methods differ ({friedman}). Its lead exceeds the critical difference of "
             f"{best['critical_difference']:.2f} over {series(behind, most=5) or 'no other method'}."
@@ -113,22 +116,24 @@ def study_finding(study: Study, trial: Trial) -> str:
     rows = rows[rows["metric"] == trial.metric].dropna(subset="mean")
     if rows.empty:
         return f"The {METRIC_NAMES[trial.metric]} is undefined here."
+    opening = f"the mean {METRIC_NAMES[trial.metric]}"
     if study.compares_levels:
-        opening = f"By {study.level_name}, the"
-        names = rows[study.column].map(study.level)
+        names = rows[study.column].map(study.phrase)
     else:
-        rows = rows[rows[study.column] == rows[study.column].max()]
-        opening = f"At a {study.level_name} of {study.level(rows[study.column].iloc[0])}, the"
+        hardest = rows[study.column].max()
+        rows, opening = rows[rows[study.column] == hardest], f"{study.phrase(hardest)}, {opening}"
         names = rows["method"].map(trial.method_titles)
-    opening += f" mean {METRIC_NAMES[trial.metric]}"
+    opening = heading(opening)
     low, high = rows["mean"].idxmin(), rows["mean"].idxmax()
     if np.isclose(rows["mean"][low], rows["mean"][high]):
         return f"{opening} is {number(rows['mean'][high])} for {series(names, most=3)}."
     apart = names[rows["ci_high"] < rows["ci_low"][high]]
-    overlap = f"lies wholly above that of {series(apart, 4)}" if len(apart) else "overlaps the rest"
+    overlap = (
+        f"lies wholly above that for {series(apart, 4)}" if len(apart) else "overlaps the rest"
+    )
     return (
-        f"{opening} ranges from {number(rows['mean'][low])} ({names[low]}) to "
-        f"{number(rows['mean'][high])} ({names[high]}). The highest score's interval {overlap}."
+        f"{opening} ranges from {number(rows['mean'][low])} for {names[low]} to "
+        f"{number(rows['mean'][high])} for {names[high]}. The highest score's interval {overlap}."
     )
 
 
@@ -201,9 +206,9 @@ def _against_others(trial: Trial) -> tuple[str, list[str]]:
     sentences = [f"{gap}."]
     if len(leads) > 1 and not beaten.all():
         names = series((titles[method] for method in leads.index[beaten]), most=5)
+        shown = f"shown to be better than {beaten.sum()} of the {len(leads)} others: {names}"
         sentences.append(
-            f"It is distinguishably better than {beaten.sum()} of the {len(leads)} others: {names}."
-            if names
-            else f"It is not distinguishably better than any of the {len(leads)} others."
+            f"With all {comb(len(trial.ranking), 2)} pairs of methods allowed for, {leader} is "
+            f"{shown if names else 'not shown to be better than any other'}."
         )
     return verdict, sentences

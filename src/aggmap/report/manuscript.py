@@ -27,7 +27,7 @@ class Manuscript:
     references: list[str] = field(default_factory=list)
 
     def paragraph(self, experiment: Experiment) -> str:
-        sentences = []
+        sentences: list[str] = []
         if trials := experiment.having("summary"):
             sentences += self._comparison(experiment, trials)
             sentences += self._statistics(experiment, trials)
@@ -76,11 +76,13 @@ class Manuscript:
                 f"All preprocessing{', including the feature maps,' * maps} that learns from data "
                 "was fitted without the test samples."
             )
-            if any(entry.get("grid") or entry.get("tune_epochs") for entry in own):
+            if any(entry.get("grid") for entry in own):
                 yield (
                     f"Hyperparameters were chosen {_by_dataset(trials, _tuning)} of the training "
                     "samples, on all of which each model was then refitted."
                 )
+            if any(entry.get("tune_epochs") for entry in own):
+                yield "Epoch counts were chosen from validation curves on inner folds."
         if external := [titles[it] for it, entry in entries.items() if entry.get("rule")]:
             yield f"{series(external)} ran as external code, which was not given the test labels."
 
@@ -100,7 +102,8 @@ class Manuscript:
         if experiment.having("pairwise"):
             yield (
                 "Methods were compared by paired two-sided t-tests with standard errors of the "
-                f"same kind, and Holm's adjustment over all pairs{self._cite(_HOLM)}."
+                "same kind (never below one sample's worth of score), and Holm's adjustment over "
+                f"all pairs{self._cite(_HOLM)}."
             )
         if experiment.ranks is not None:
             tests = "Friedman's and Nemenyi's tests" if len(experiment.ranks) > 2 else "a sign test"

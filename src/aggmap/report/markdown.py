@@ -57,6 +57,8 @@ def _experiment(experiment: Experiment, run: Results) -> Iterator[str]:
 
 
 def _table(table: Table) -> str:
+    if not table.rows:
+        return f"*{_escape(table.caption)}* There are none."
     header, *rows = ([_escape(cell) for cell in row] for row in [table.header, *table.rows])
     sides = ["left" if place < table.n_names else "right" for place in range(len(header))]
     grid = tabulate(rows, header, tablefmt="pipe", colalign=sides, disable_numparse=True)

@@ -58,6 +58,37 @@ def plot_comparison(trials: Sequence[Trial], looks: Looks) -> Figure:
     return figure
 
 
+def plot_overview(trials: Sequence[Trial], looks: Looks) -> Figure:
+    """Many datasets at a glance: each mean score, shaded by how far it trails the best."""
+    means = pd.DataFrame([trial.scores(trial.metric)["mean"] for trial in trials])
+    gaps = means.rsub(means.max(axis=1), axis=0).reset_index(drop=True)
+    methods = gaps.mean().sort_values(kind="stable").index
+    means, gaps = means[methods].to_numpy(), gaps[methods].to_numpy()
+    metrics = list(dict.fromkeys(METRIC_NAMES[trial.metric] for trial in trials))
+    names = [plain(trial.title, most=28) for trial in trials]
+    if len(metrics) > 1:
+        names = [f"{a} ({METRIC_NAMES[b.metric]})" for a, b in zip(names, trials, strict=True)]
+
+    size = min(WIDTH, 3.5 + 0.6 * len(methods)), 2.6 + 0.24 * len(trials)
+    figure = Figure(size, layout="constrained")
+    axes = figure.subplots()
+    reach = max(np.nanmax(gaps), 0.01)
+    image = axes.imshow(gaps, cmap="Blues_r", vmax=reach, aspect="auto", interpolation="none")
+    crowded = len(methods) > 14
+    for (row, column), mean in np.ndenumerate(means):
+        text = f"{mean:.2f}".removeprefix("0") if crowded and np.isfinite(mean) else number(mean)
+        colour = "white" if gaps[row, column] < 0.4 * reach else INK
+        style = {"size": 6 if crowded else 8, "weight": 700 if gaps[row, column] < 1e-12 else 400}
+        axes.text(column, row, text, style, ha="center", va="center", color=colour)
+    axes.set_xticks(range(len(methods)), map(looks.label, methods), rotation=90)
+    axes.set_yticks(range(len(trials)), names)
+    axes.tick_params(length=0, labelsize=8, labeltop=True, labelbottom=False)
+    axes.spines[:].set_visible(False)
+    label = f"{heading(' or '.join(metrics))} behind the dataset's best"
+    figure.colorbar(image, label=label, location="bottom", shrink=0.5, aspect=30, pad=0.01)
+    return figure
+
+
 def plot_roc(trial: Trial, looks: Looks) -> Figure:
     """The best methods' curves, averaged over folds and classes as their areas are."""
     figure = Figure((6.6, 3.5), layout="compressed")
@@ -134,7 +165,9 @@ def plot_cost(trial: Trial, looks: Looks) -> Figure:
         seconds, score = max(trial.seconds[method], 0.001), scores.loc[method]
         look = looks(method)
         axes.plot([seconds] * 2, [score["ci_low"], score["ci_high"]], c=look["color"], alpha=0.4)
-        points += axes.plot(seconds, score["mean"], linestyle="", markersize=6, **look)
+        points += axes.plot(
+            seconds, score["mean"], look["marker"], markersize=6, color=look["color"]
+        )
     decades = np.log10(axes.dataLim.intervalx)
     axes.set(
         xscale="log", xlim=(10 ** np.floor(decades[0] - 0.05), 10 ** np.ceil(decades[1] + 0.05))
@@ -165,14 +198,15 @@ def plot_ranks(ranks: pd.DataFrame, looks: Looks) -> Figure:
         color_palette={method: looks(method)["color"] for method in means.index},
         label_fmt_left="{label}",
         label_fmt_right="{label}",
-        label_props={"color": INK},
+        text_h_margin=0.015 * len(ranks),
         marker_props={"visible": False},
         elbow_props={"linewidth": 0.9},
         crossbar_props={"color": INK, "linewidth": 2.5},
     )
+    axes.spines["top"].set_visible(True)
     for text in drawn["labels"]:
         method = text.get_text()
-        text.set_text(f" {looks.label(method)}, {means[method]:.2f} ")
+        text.set(text=f"{looks.label(method)}, {means[method]:.2f}", color=INK)
         axes.plot(means[method], 0, clip_on=False, zorder=5, **looks(method))
     axes.set_title(f"Mean rank (critical difference {critical:.2f})", loc="center", color=GREY)
     return figure

@@ -9,6 +9,7 @@ from aggmap.report.score_figures import (
     plot_comparison,
     plot_confusion,
     plot_cost,
+    plot_overview,
     plot_ranks,
     plot_roc,
 )
@@ -17,6 +18,15 @@ from aggmap.report.style import Looks
 from aggmap.report.wording import STUDIES, Study
 
 _CHANCE = "A dashed line marks chance, where it is in range."
+_DOT_PLOT = (
+    f"Mean scores on test samples with 95% intervals, best first. {_CHANCE} Methods share their "
+    "test samples, so judge a difference by its paired test and not by overlap."
+)
+_OVERVIEW = (
+    "Mean scores on test samples, with each dataset's best in bold. Intervals and paired tests "
+    "are under each dataset below."
+)
+_MOST_DOT_PLOTS = 6
 
 
 def score_sections(experiment: Experiment, looks: Looks, gallery: Gallery) -> list[Section]:
@@ -37,11 +47,9 @@ def _comparison(experiment: Experiment, looks: Looks, gallery: Gallery) -> Secti
             gallery.add(diagram, gallery.name(experiment, "ranks"), caption),
             tables.rank_table(experiment.ranks, looks.titles),
         ]
-    caption = (
-        f"Mean scores on test samples with 95% intervals, best first. {_CHANCE} Methods share "
-        "their test samples, so judge a difference by its paired test and not by overlap."
-    )
-    figure = plot_comparison(trials, looks)
+    many = len(trials) > _MOST_DOT_PLOTS
+    figure = (plot_overview if many else plot_comparison)(trials, looks)
+    caption = _OVERVIEW if many else _DOT_PLOT
     blocks.append(gallery.add(figure, gallery.name(experiment, "comparison"), caption))
     details = [(trial, _details(experiment, trial, looks, gallery)) for trial in trials]
     return Section("Comparison of methods", blocks + by_dataset(experiment, details))
@@ -49,6 +57,9 @@ def _comparison(experiment: Experiment, looks: Looks, gallery: Gallery) -> Secti
 
 def _details(experiment: Experiment, trial: Trial, looks: Looks, gallery: Gallery) -> list[Block]:
     blocks: list[Block] = [tables.score_table(trial)]
+    if len(experiment.having("summary")) > _MOST_DOT_PLOTS:
+        stem = gallery.name(experiment, "comparison", trial)
+        blocks.insert(0, gallery.add(plot_comparison([trial], looks), stem, _DOT_PLOT))
     if len(trial.against_leader):
         blocks.append(Section("Paired tests", [tables.lead_table(trial)], folded=True))
     blocks.append(Section("Further metrics", [tables.score_table(trial, main=False)], folded=True))

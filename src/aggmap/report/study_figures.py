@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import ceil
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ MOST_WITH_INTERVALS = 4
 
 _MOST_IN_COLOUR = 14
 _LEGEND_COLUMNS = 4
-_OTHERS = {"color": "#c5cad3", "linewidth": 0.7, "zorder": 1}
+_OTHERS: dict[str, Any] = {"color": "#c5cad3", "linewidth": 0.7, "zorder": 1}
 
 
 def plot_study(study: Study, trials: Sequence[Trial], looks: Looks) -> Figure:

@@ -15,6 +15,7 @@ INK, GREY, FAINT = "#1d2430", "#667080", "#e4e7ec"
 # methods differ in colour or marker.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#333333")
 _MARKERS = "osD^vPX<>ph"
+_DASHES = ("-", "--", ":", "-.")
 
 STYLE: dict[Any, Any] = {
     "font.size": 9,
@@ -26,9 +27,12 @@ STYLE: dict[Any, Any] = {
     "axes.linewidth": 0.6,
     "axes.axisbelow": True,
     "axes.formatter.useoffset": False,
+    "figure.constrained_layout.wspace": 0.06,
+    "figure.constrained_layout.hspace": 0.04,
     "grid.color": FAINT,
     "grid.linewidth": 0.6,
     "legend.frameon": False,
+    "legend.handlelength": 2.6,
     "lines.linewidth": 1.3,
     "lines.markersize": 5,
     **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"), INK),
@@ -49,7 +53,11 @@ class Looks:
 
     def __call__(self, method: str) -> dict[str, Any]:
         place = list(self.titles).index(method)
-        return {"color": _COLOURS[place % len(_COLOURS)], "marker": _MARKERS[place % len(_MARKERS)]}
+        return {
+            "color": _COLOURS[place % len(_COLOURS)],
+            "marker": _MARKERS[place % len(_MARKERS)],
+            "linestyle": _DASHES[place // len(_COLOURS) % len(_DASHES)],
+        }
 
     def label(self, method: str) -> str:
         return plain(self.titles[method])

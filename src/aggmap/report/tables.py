@@ -12,7 +12,6 @@ from aggmap.report.wording import (
     METRIC_NAMES,
     NOTHING,
     Study,
-    counted,
     heading,
     interval,
     number,
@@ -46,7 +45,8 @@ def score_table(trial: Trial, main: bool = True) -> Table:
         for method in trial.ranking
     ]
     n_folds = trial.tables["summary"]["n_folds"]
-    caption = f"{trial.title}: mean of {counted(n_folds.max(), 'test fold')}, with 95% intervals."
+    basis = f"means of {n_folds.max()} test folds" if n_folds.max() > 1 else "test scores"
+    caption = f"{trial.title}: {basis}, with 95% intervals."
     if n_folds.min() < n_folds.max():
         caption += " Folds that lack a class are left out of the metrics that need it."
     if len(trial.classes) == 2:
@@ -119,6 +119,8 @@ def study_table(study: Study, trial: Trial) -> Table:
 def biomarker_table(trial: Trial, method: str) -> Table:
     table = trial.tables["biomarkers"].pipe(lambda rows: rows[rows["method"] == method])
     top = max(3, _MOST_BIOMARKERS // table["class"].nunique())
+    table = table[table["importance"] > 0].groupby("class").head(top)
+    decimals = max(0, 3 - int(np.ceil(np.log10(table["importance"].max())))) if len(table) else 0
     return Table(
         f"{trial.title}: the features that matter most to {trial.method_titles[method]}. The "
         "direction is the feature's level in that class, and q its rank-sum p-value corrected "
@@ -131,12 +133,15 @@ def biomarker_table(trial: Trial, method: str) -> Table:
                     row["class"],
                     row["direction"] if pd.notna(row["direction"]) else "",
                 ),
-                *(_optional(row[name], ".3g") for name in ("importance", "importance_sd")),
+                *(
+                    _optional(row[name], f".{decimals}f")
+                    for name in ("importance", "importance_sd")
+                ),
                 _optional(row["top_k_share"], ".0%"),
                 _yes(row["stable"]),
                 p_value(row["q_value"]),
             ]
-            for _, row in table[table["importance"] > 0].groupby("class").head(top).iterrows()
+            for _, row in table.iterrows()
         ],
         n_names=3,
     )
@@ -199,8 +204,12 @@ def data_table(trials: Sequence[Trial]) -> Table:
 
 def missing_table(results: Results) -> Table | None:
     caption = "This work failed or has not finished, and is in no score, rank or test."
-    missing = results.provenance["missing"]
-    return entry_table(caption, missing, results) if missing else None
+    if not results.provenance["missing"]:
+        return None
+    by_method = pd.DataFrame(results.provenance["missing"]).groupby(
+        ["experiment", "dataset", "method"], sort=False, dropna=False, as_index=False
+    )
+    return entry_table(caption, by_method["what"].agg(", ".join).to_dict("records"), results)
 
 
 def entry_table(caption: str, entries: list[Facts], results: Results) -> Table:

@@ -33,46 +33,73 @@ _LAYOUT_NAMES = {
 
 @dataclass(frozen=True)
 class Study:
-    """A study's table, the column that tells its rows apart, and how to speak of both."""
+    """A study's table, the column that tells its rows apart, and how to speak of both.
+
+    A study either ``compares_levels``, or asks which method withstands the hardest level.
+    """
 
     table: str
     column: str
     title: str
     level_name: str
+    level_phrase: str
     procedure: str
-    # Whether it asks which level is best, and not which method withstands the hardest level.
     compares_levels: bool = False
 
     def level(self, value: float | str) -> str:
         return _LAYOUT_NAMES.get(value, value) if isinstance(value, str) else f"{value:g}"
 
+    def phrase(self, value: float | str) -> str:
+        return self.level_phrase.format(self.level(value) if isinstance(value, str) else value)
+
 
 STUDIES = (
     Study(
-        *("noise", "noise_sd", "Noise in test samples", "noise SD"),
-        "Models trained on clean samples were scored on test samples with added Gaussian noise, "
-        "whose SD is given as a share of each feature's range; all methods met the same noise.",
+        table="noise",
+        column="noise_sd",
+        title="Noise in test samples",
+        level_name="noise SD",
+        level_phrase="at a noise SD of {:g}",
+        procedure="Models trained on clean samples were scored on test samples with added Gaussian "
+        "noise, whose SD is a share of each feature's range; all methods met the same noise.",
     ),
     Study(
-        *("channels", "n_channels", "Number of channels", "number of channels"),
-        "The network was retrained with the same feature tree cut into different numbers of "
-        "channels.",
+        table="channels",
+        column="n_channels",
+        title="Number of channels",
+        level_name="number of channels",
+        level_phrase="{:g}-channel maps",
+        procedure="The network was retrained with the same feature tree cut into different "
+        "numbers of channels.",
         compares_levels=True,
     ),
     Study(
-        *("layouts", "layout", "Layout of the features", "layout"),
-        "The network was retrained with the features placed on the grid in different ways.",
+        table="layouts",
+        column="layout",
+        title="Layout of the features",
+        level_name="layout",
+        level_phrase="{}",
+        procedure="To compare layouts, the features were placed on the grid in different ways, "
+        "and the network was retrained on each.",
         compares_levels=True,
     ),
     Study(
-        *("imbalance", "ratio", "Class imbalance", "class ratio"),
-        "Training sets were thinned to fixed ratios between each other class and the smallest, "
-        "with test sets left unchanged.",
+        table="imbalance",
+        column="ratio",
+        title="Class imbalance",
+        level_name="class ratio",
+        level_phrase="at a class ratio of {:g} to 1",
+        procedure="To study class imbalance, training sets were thinned until every other class "
+        "was a fixed multiple of the smallest; test sets were left unchanged.",
     ),
     Study(
-        *("label_noise", "shuffled_share", "Wrong training labels", "share of labels shuffled"),
-        "Labels were shuffled among a share of the training samples, with test labels left "
-        "unchanged.",
+        table="label_noise",
+        column="shuffled_share",
+        title="Wrong training labels",
+        level_name="share of labels shuffled",
+        level_phrase="with {:.0%} of the labels shuffled",
+        procedure="To study label noise, labels were shuffled among a share of the training "
+        "samples; test labels were left unchanged.",
     ),
 )
 
