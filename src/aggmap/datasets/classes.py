@@ -1,0 +1,123 @@
+"""From a column of text to classes: which samples stay, and what each is called."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from aggmap.datasets.names import as_number, plain, require
+from aggmap.datasets.numbers import MISSING
+from aggmap.datasets.samples import Samples
+from aggmap.datasets.sources import Entry, as_list
+from aggmap.errors import InputError, listing
+
+
+def choose_samples(samples: Samples, entry: Entry) -> tuple[pd.Series, tuple[str, ...]]:
+    """Set aside the samples that the entry excludes. Return the others' labels and the classes."""
+    for name, wanted in (entry.get("where") or {}).items():
+        column = samples.column(name, "where")
+        kept = values_of(column, wanted, "where", samples.source)
+        samples.set_aside(~column.isin(kept), f"whose {column.name} is not {listing(kept)}")
+
+    labels = _labels(samples, entry)
+    samples.set_aside(labels == "", "without a label")
+    labels = labels[labels != ""]
+    where = f"{samples.source}, column {labels.name!r}"
+    if entry.get("classes") is None:
+        _refuse_continuous(labels, where)
+        class_of = {label: label for label in sorted(set(labels), key=_natural_order)}
+        _refuse_near_twins(labels, class_of, set(), where)
+    else:
+        class_of = _chosen_classes(entry["classes"], labels, samples.source)
+        _refuse_near_twins(labels, class_of, set(class_of), where)
+        others = ~labels.isin(list(class_of))
+        samples.set_aside(others, f"labelled {listing(sorted(set(labels[others])))}")
+
+    if entry.get("one_per_group"):
+        groups = samples.column(entry.get("group"), "group")
+        later = groups.sort_index().duplicated().reindex(groups.index)
+        samples.set_aside(later, f"to leave one for each {groups.name}")
+
+    labels = labels.loc[samples.fields.index].map(class_of)
+    classes = tuple(name for name in dict.fromkeys(class_of.values()) if (labels == name).any())
+    if len(classes) < 2:
+        found = f"only the class {classes[0]!r}" if classes else "no labels"
+        raise InputError(f"{where} leaves {found}. Two classes are needed: check `label`.")
+    if entry.get("classes") is None:
+        samples.notes += _remarks(classes)
+    return labels, classes
+
+
+def values_of(column: pd.Series, wanted: Any, key: str, source: str) -> list[str]:
+    """The values of ``column`` that the entry lists under ``key``, each of which must occur."""
+    present = column.unique().tolist()
+    lack = f"{source}: column {column.name!r} has no value"
+    return [require(value, present, key, lack) for value in as_list(wanted)]
+
+
+def _labels(samples: Samples, entry: Entry) -> pd.Series:
+    labels = samples.column(entry["label"], "label")
+    if "label_pattern" not in entry:
+        return labels
+    try:
+        pattern = re.compile(entry["label_pattern"])
+    except re.error as error:
+        raise InputError(f"`label_pattern` is not a regular expression: {error}.") from None
+    part = min(pattern.groups, 1)
+    return labels.map(lambda label: (found[part] or "") if (found := pattern.search(label)) else "")
+
+
+def _chosen_classes(classes: Any, labels: pd.Series, source: str) -> dict[str, str]:
+    """Each label that stays, with its class, in the order of the classes."""
+    if not isinstance(classes, Mapping):
+        return {label: label for label in values_of(labels, classes, "classes", source)}
+    class_of: dict[str, str] = {}
+    for name, members in classes.items():
+        for label in values_of(labels, members, "classes", source):
+            if class_of.setdefault(label, str(name)) != str(name):
+                raise InputError(f"`classes` puts {label!r} in two classes. Keep it in one.")
+    return class_of
+
+
+def _refuse_continuous(labels: pd.Series, where: str) -> None:
+    distinct = set(labels) - MISSING
+    numbers = [as_number(label) for label in distinct]
+    fractional = any(number is not None and not number.is_integer() for number in numbers)
+    many = None not in numbers and len(distinct) > (5 if fractional else 20)
+    if (many and labels.value_counts().median() < 10) or len(distinct) > max(5, len(labels) / 2):
+        raise InputError(
+            f"{where} has {len(distinct):,} different values among {len(labels):,} samples "
+            f"({listing(labels.unique(), 4)}), so it looks like a measurement or an id, not "
+            "like classes. Name another `label`, bin this one, or list the `classes`."
+        )
+
+
+def _refuse_near_twins(
+    labels: pd.Series, class_of: Mapping[str, str], listed: set[str], where: str
+) -> None:
+    distinct = pd.Series(labels.unique())
+    for _, group in distinct.groupby(distinct.map(plain)):
+        twins = sorted(group)
+        if len(twins) > 1 and not listed.issuperset(twins) and class_of.keys() & twins:
+            raise InputError(
+                f"{where} has the labels {listing(twins)}, which differ only in how they are "
+                f"written. Correct the file, or name each under `classes`: "
+                f"`classes: {{{twins[0]!r}: {twins}, ...}}` merges them."
+            )
+
+
+def _natural_order(label: str) -> tuple[float, str]:
+    number = as_number(label)
+    return float("inf") if number is None else number, label.casefold()
+
+
+def _remarks(classes: tuple[str, ...]) -> list[str]:
+    remarks = [
+        f"{name!r} is taken as a class. If it means unknown, list the others under `classes`."
+        for name in classes
+        if name in MISSING
+    ]
+    if len(classes) == 2:
+        remarks.append(f"The positive class is {classes[1]!r}; `classes` sets the order.")
+    return remarks

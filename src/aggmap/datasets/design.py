@@ -1,0 +1,108 @@
+"""Which samples must stay together, and which are tested where."""
+
+import hashlib
+
+import numpy as np
+import pandas as pd
+from scipy.cluster.hierarchy import DisjointSet
+
+from aggmap.datasets.classes import values_of
+from aggmap.datasets.names import plain
+from aggmap.datasets.numbers import MISSING
+from aggmap.datasets.record import Design
+from aggmap.datasets.samples import Samples
+from aggmap.datasets.sources import Entry
+from aggmap.errors import InputError, listing
+
+_DESIGNS: dict[str, Design] = {"folds": "folds", "leave_out": "cohorts", "test": "fixed"}
+
+
+def read_folds(samples: Samples, entry: Entry) -> tuple[Design, pd.Series | None]:
+    """The design, and the fold in which each sample is tested ("" for none)."""
+    keys = [key for key in _DESIGNS if key in entry]
+    if not keys:
+        return "cv", None
+    if len(keys) > 1:
+        raise InputError(f"Give only one of the keys {listing(keys)}.")
+    (key,) = keys
+    if key == "test":
+        column = samples.column(entry[key]["column"], key)
+        wanted = values_of(column, entry[key]["value"], key, samples.source)
+        tested = column.map(plain).isin([plain(value) for value in wanted])
+        if tested.all():
+            raise InputError(f"{samples.source}: `test` leaves no sample to train on.")
+        return "fixed", tested.map({True: "test", False: ""})
+    if key == "leave_out":
+        folds = _one_spelling(_complete(samples, entry, key))
+    else:
+        column = samples.column(entry[key], key)
+        folds = _one_spelling(column.mask(column.isin(MISSING), ""))
+    if len(set(folds) - {""}) < 2:
+        raise InputError(
+            f"{samples.source}: `{key}` needs two or more different values under "
+            f"{folds.name!r}. For one test set, use `test`."
+        )
+    return _DESIGNS[key], folds
+
+
+def read_groups(
+    samples: Samples, entry: Entry, table: pd.DataFrame, folds: pd.Series | None
+) -> pd.Series | None:
+    """The entry's groups, merged wherever samples of ``table`` are identical."""
+    groups = table.index.to_series()
+    if "group" in entry:
+        groups = _one_spelling(_complete(samples, entry, "group"))
+        if folds is not None and (split := _straddling(groups, folds)):
+            raise InputError(
+                f"{samples.source}: the samples of {groups.name} {listing(split, 5)} would be both "
+                f"trained and tested on. Give each {groups.name} one value under {folds.name!r}."
+            )
+    twins = _identical(table)
+    if not twins:
+        return groups if "group" in entry else None
+
+    merged = DisjointSet(groups)
+    for members in twins:
+        if folds is not None and folds.loc[members].nunique() > 1:
+            raise InputError(
+                f"{samples.source}: the samples {listing(members, 5)} have identical values but "
+                f"differ under {folds.name!r}, so a model would be tested on what it was trained "
+                "on. List all but one under `drop`."
+            )
+        for member in members[1:]:
+            merged.merge(groups[members[0]], groups[member])
+    examples = "; ".join(" = ".join(members[:4]) for members in twins[:3])
+    samples.notes.append(
+        f"{sum(map(len, twins)):,} samples have the same values as another and are kept in the "
+        f"same fold as it ({examples}{'; ...' * (len(twins) > 3)})."
+    )
+    return groups.map({name: min(subset) for subset in merged.subsets() for name in subset})
+
+
+def _complete(samples: Samples, entry: Entry, key: str) -> pd.Series:
+    column = samples.column(entry[key], key)
+    if (unknown := column.isin(MISSING)).any():
+        raise InputError(
+            f"{samples.source}: {column.name!r}, which `{key}` names, is missing for "
+            f"{listing(column.index[unknown], 5)}. Fill it in, or list them under `drop`."
+        )
+    return column
+
+
+def _one_spelling(column: pd.Series) -> pd.Series:
+    """Patients "p1" and "P1" are taken as one: keeping too much together cannot leak."""
+    folded = column.str.casefold().str.replace(r"^(\d+)\.0$", r"\1", regex=True)
+    return column.groupby(folded).transform("first")
+
+
+def _straddling(groups: pd.Series, folds: pd.Series) -> list[str]:
+    counts = folds.groupby(groups).nunique()
+    return counts.index[counts > 1].tolist()
+
+
+def _identical(table: pd.DataFrame) -> list[list[str]]:
+    by_digest: dict[bytes, list[str]] = {}
+    for name, row in zip(table.index, table.to_numpy(), strict=True):
+        canonical = np.where(np.isnan(row), np.inf, row + 0.0)  # one NaN, and no -0
+        by_digest.setdefault(hashlib.sha256(canonical.tobytes()).digest(), []).append(name)
+    return [members for members in by_digest.values() if len(members) > 1]

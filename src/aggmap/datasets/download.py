@@ -1,0 +1,110 @@
+"""Fetch one public file, from the mirror folder or the web, and keep it only if it is whole."""
+
+import gzip
+import hashlib
+import os
+import shutil
+import time
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import requests
+from tqdm import tqdm
+
+from aggmap.errors import InputError
+
+_PAUSES = (0, 2, 8)  # seconds before each round of attempts
+_TIMEOUT = (10, 60)  # seconds to connect, and between two pieces of the reply
+_PIECE = 1 << 20
+
+
+def download(name: str, remote: Mapping[str, Any], target: Path) -> None:
+    """Put a checked copy of a public file at ``target``, or leave ``target`` alone.
+
+    Parameters
+    ----------
+    name : str
+        The file's path within the folder that ``AGGMAP_MIRROR`` names. A copy there is checked
+        like a download and used in its place.
+    remote : mapping
+        ``urls``, tried in turn, and ``sha256`` or None, as given by `sources.remote_files`.
+    target : Path
+    """
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
+    mirror = os.environ.get("AGGMAP_MIRROR")
+    try:
+        if mirror and (copy := Path(mirror).expanduser() / name).is_file():
+            shutil.copyfile(copy, partial)
+            if fault := _fault(partial, name, remote["sha256"]):
+                raise InputError(f"{copy} {fault}. Replace it with {remote['urls'][0]}")
+        elif failures := _fetch_any(name, remote, partial):
+            raise InputError(_advice(name, failures, mirror))
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _fetch_any(name: str, remote: Mapping[str, Any], partial: Path) -> dict[str, str]:
+    """Return nothing once an address has served the file, or else why each one failed."""
+    failures = {}
+    for pause in _PAUSES:
+        time.sleep(pause)
+        for url in remote["urls"]:
+            try:
+                _fetch(url, name, partial)
+            except requests.HTTPError as error:
+                failures[url] = f"the server answered {error.response.status_code}"
+            except requests.RequestException as error:
+                failures[url] = f"no connection, or it broke off ({type(error).__name__})"
+            else:
+                if not (fault := _fault(partial, name, remote["sha256"])):
+                    return {}
+                failures[url] = f"the file {fault}"
+    return failures
+
+
+def _fetch(url: str, name: str, partial: Path) -> None:
+    headers = {"Accept-Encoding": "identity"}
+    with requests.get(url, stream=True, timeout=_TIMEOUT, headers=headers) as reply:
+        reply.raise_for_status()
+        size = int(reply.headers.get("Content-Length", 0)) or None
+        progress = tqdm(desc=name[:50], total=size, unit="B", unit_scale=True, mininterval=1)
+        with progress, partial.open("wb") as file:
+            for piece in reply.iter_content(_PIECE):
+                progress.update(file.write(piece))
+
+
+def _fault(path: Path, name: str, sha256: str | None) -> str | None:
+    if sha256:
+        found = sha256_of(path)
+        return None if found == sha256 else f"has SHA-256 {found}, not {sha256}"
+    if path.stat().st_size == 0:
+        return "is empty"
+    if name.endswith(".gz"):
+        # Without a known hash, gzip's own checksum still exposes a cut file or an error page.
+        try:
+            with gzip.open(path) as file:
+                while file.read(_PIECE):
+                    pass
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            return "is not a whole gzip archive"
+    return None
+
+
+def _advice(name: str, failures: Mapping[str, str], mirror: str | None) -> str:
+    tried = "".join(f"\n  {url}\n    {why}" for url, why in failures.items())
+    place = Path(mirror or "FOLDER") / name
+    setting = "" if mirror else ", set the environment variable AGGMAP_MIRROR=FOLDER"
+    return (
+        f"Could not download {name} in {len(_PAUSES)} attempts:{tried}\n"
+        f"If this machine is offline, fetch the file on another, save it as {place}{setting} "
+        "and run the same command again."
+    )

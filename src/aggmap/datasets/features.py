@@ -1,0 +1,48 @@
+"""Files that list features: the ones to keep, or the group of each."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from aggmap.datasets.grid import open_text, read_grid, readable
+from aggmap.errors import InputError, listing
+
+
+def listed_features(path: Path, sheet: object, features: pd.Index) -> list[str]:
+    """The names in a file's last column, in its order. Its first row may be a header."""
+    names = [row[-1] for row in _rows(path, sheet)]
+    if path.suffix.lower() not in (".xlsx", ".xlsm", ".parquet", ".pq"):
+        # In a plain list, the comma of "1,5-AG" separates nothing.
+        with readable(path), open_text(path) as file:
+            lines = [line.strip() for line in file if line.strip()]
+        names = max(names, lines, key=lambda it: features.isin(it).sum())
+    names = list(dict.fromkeys(names if names[0] in features else names[1:]))
+    if missing := [name for name in names if name not in features]:
+        raise InputError(
+            f"{path} lists {len(missing):,} features that the table lacks: {listing(missing)}. "
+            "Correct or remove them."
+        )
+    if not names:
+        raise InputError(f"{path} lists none of the table's features. Put one name on each line.")
+    return names
+
+
+def feature_groups(path: Path, sheet: object, features: pd.Index) -> np.ndarray:
+    """Each feature's group, from a file with features in one column and groups in the next."""
+    group_of: dict[str, str] = {}
+    for feature, group in (row[-2:] for row in _rows(path, sheet) if len(row) > 1):
+        if feature in features and group_of.setdefault(feature, group) != group:
+            raise InputError(f"{path} puts {feature!r} in two groups. Keep it in one.")
+    if missing := [name for name in features if name not in group_of]:
+        raise InputError(
+            f"{path} gives no group for {len(missing):,} features: {listing(missing)}. It needs "
+            "two columns, feature and group, and a row for every feature."
+        )
+    return np.array([group_of[name] for name in features])
+
+
+def _rows(path: Path, sheet: object) -> list[list[str]]:
+    grid = read_grid(path, sheet)
+    rows = ([cell for cell in grid.row(index) if cell] for index in range(grid.shape[0]))
+    return [row for row in rows if row] or [[""]]

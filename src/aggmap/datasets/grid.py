@@ -1,0 +1,188 @@
+"""Any table file as a rectangle of text. Nothing is typed yet, so "007" and "NA" are intact."""
+
+import csv
+import gzip
+import re
+import warnings
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from aggmap.datasets.names import require
+from aggmap.errors import InputError, listing
+
+_TEXT = pa.large_string()
+_SEPARATORS = "\t;,|"  # in order of preference: a comma may also be a decimal mark
+_INVISIBLE = " \t\r\n\u00a0\u2007\u202f\u3000\u200b\ufeff"
+_OTHER_FORMATS = {".xls", ".xlsb", ".ods", ".numbers", ".rds", ".rda", ".rdata", ".h5ad", ".zip"}
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Trimmed cells, row after row, in one Arrow array: 30 million of them stay cheap."""
+
+    source: str
+    cells: pa.Array
+    widths: np.ndarray  # of each row in the file, before padding
+    separator: str | None = None  # None for a format that has real numbers
+
+    @classmethod
+    def from_rows(
+        cls, source: str, rows: Iterable[Sequence[str]], separator: str | None = None
+    ) -> "Grid":
+        arrays = [pc.utf8_trim(pa.array(row, _TEXT), _INVISIBLE) for row in rows]
+        widths = np.array([len(array) for array in arrays], dtype=int)
+        if not widths.any():
+            raise InputError(f"{source} is empty. Save or copy it again.")
+        padding = pa.array([""] * widths.max(), _TEXT)
+        pieces = [piece for array in arrays for piece in (array, padding[len(array) :])]
+        return cls(source, pa.concat_arrays(pieces), widths, separator)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.widths), len(self.cells) // len(self.widths)
+
+    def row(self, index: int) -> list[str]:
+        width = self.shape[1]
+        return self.cells[index * width : (index + 1) * width].to_pylist()
+
+    def filled(self) -> np.ndarray:
+        return pc.not_equal(self.cells, "").to_numpy(zero_copy_only=False).reshape(self.shape)
+
+
+def read_grid(path: Path, sheet: object = None) -> Grid:
+    """Read delimited text (gzipped or not), a sheet of a workbook, or a Parquet file."""
+    suffix = path.suffix.lower()
+    if suffix in _OTHER_FORMATS:
+        raise InputError(f"{path}: {suffix} files cannot be read. Save it as .csv or .xlsx.")
+    with readable(path):
+        if suffix in (".xlsx", ".xlsm"):
+            return _read_workbook(path, sheet)
+        if suffix in (".parquet", ".pq"):
+            return _read_parquet(path)
+        with open_text(path) as file:
+            separator = _separator(file)
+            file.seek(0)
+            return Grid.from_rows(str(path), _split(path, file, separator), separator)
+
+
+def open_text(path: Path, errors: str = "strict") -> IO[str]:
+    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
+    return opener(path, "rt", encoding="utf-8-sig", errors=errors)
+
+
+@contextmanager
+def readable(path: Path) -> Iterator[None]:
+    """Turn the ways in which a file cannot be read into an `InputError`."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise InputError(f"{path} does not exist. Paths start at {Path.cwd()}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8" or .xlsx.') from None
+    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, csv.Error, pa.ArrowException) as why:
+        raise InputError(
+            f"{path} is cut short, damaged or not what its name says ({why}). "
+            "Save or copy it again."
+        ) from why
+
+
+def _separator(file: IO[str]) -> str:
+    """The mark that splits most of the first lines into the same number of cells."""
+    content = (line for line in file if line.strip() and not line.startswith("#"))
+    lines = [re.sub(r'"[^"]*"', "", line) for line in islice(content, 30)]
+
+    def agreement(mark: str) -> int:
+        counts = Counter(line.count(mark) for line in lines if mark in line)
+        # R writes a header that is one cell short.
+        return max((counts[n] + min(counts[n - 1], 1) for n in counts), default=0)
+
+    best = max(_SEPARATORS, key=agreement)
+    return " " if 2 * agreement(best) < len(lines) and agreement(" ") > agreement(best) else best
+
+
+def _split(path: Path, file: IO[str], separator: str) -> Iterator[list[str]]:
+    reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
+    end = 0
+    for row in reader:
+        start, end = end + 1, reader.line_num
+        # A cell may hold a line break, but one that holds whole rows has swallowed them.
+        if end > start and any(re.search(f"\n.*[{separator}].*\n", cell) for cell in row):
+            raise InputError(f'{path}: a quotation mark (") on line {start} is not closed.')
+        yield row
+
+
+def _read_workbook(path: Path, name: object) -> Grid:
+    import openpyxl
+
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # on lost styling
+        try:
+            book = openpyxl.load_workbook(path, read_only=True, data_only=True)
+        except KeyError as error:
+            raise zipfile.BadZipFile(error) from error
+        with closing(book):
+            sheet = _choose_sheet(path, book.worksheets, name)
+            rows = ([_cell_text(cell) for cell in row] for row in sheet.values)
+            return Grid.from_rows(f"{path} (sheet {sheet.title!r})", rows)
+
+
+def _choose_sheet(path: Path, sheets: list[Any], name: object) -> Any:
+    for sheet in sheets:
+        sheet.reset_dimensions()  # some programs record too small a size
+    if name is not None and len(sheets) > 1:
+        by_title = {sheet.title.strip(): sheet for sheet in sheets}
+        return by_title[require(name, by_title, "sheet", f"{path} has no sheet")]
+    tables = [sheet for sheet in sheets if sheet.sheet_state == "visible" and _has_table(sheet)]
+    if len(tables) > 1:
+        raise InputError(
+            f"{path} has tables on the sheets {listing(sheet.title for sheet in tables)}. "
+            "Choose one with `sheet`."
+        )
+    return (tables or sheets)[0]
+
+
+def _has_table(sheet: Any) -> bool:
+    wide = (sum(cell is not None for cell in row) > 1 for row in islice(sheet.values, 50))
+    return sum(wide) > 1
+
+
+def _cell_text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, datetime):
+        return str(cell).removesuffix(" 00:00:00")
+    return "" if cell is None else str(cell)
+
+
+def _read_parquet(path: Path) -> Grid:
+    import pyarrow.parquet as pq
+
+    with pq.ParquetFile(path) as file:
+        table = file.read()
+    # pandas stores its index after the columns, or only describes it if it is a range.
+    index = (table.schema.pandas_metadata or {}).get("index_columns", [])
+    columns = sorted(
+        zip(table.column_names, table.columns, strict=True), key=lambda it: it[0] not in index
+    )
+    for span in index:
+        if isinstance(span, dict) and span["name"]:
+            numbers = np.arange(span["start"], span["stop"], span["step"])
+            columns.insert(0, (span["name"], pa.chunked_array([numbers])))
+    pieces = []
+    for name, column in columns:
+        header = re.sub(r"^__index_level_\d+__$", "", name)
+        pieces += [pa.array([header], _TEXT), *column.cast(_TEXT).chunks]
+    by_column = pc.utf8_trim(pa.concat_arrays(pieces).fill_null(""), _INVISIBLE)
+    order = np.arange(len(by_column)).reshape(len(columns), -1).T
+    return Grid(str(path), by_column.take(order.ravel()), np.full(len(order), len(columns)))

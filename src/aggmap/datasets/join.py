@@ -1,0 +1,100 @@
+"""The label file, joined to the samples by id and never by position."""
+
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from aggmap.datasets.names import find, first_of_each
+from aggmap.datasets.samples import Samples
+from aggmap.datasets.sheet import Sheet
+from aggmap.datasets.sources import Entry, file_names
+from aggmap.datasets.tables import described_by, name_rows
+from aggmap.errors import InputError, listing
+
+
+def read_labels(sheets: Sequence[Sheet], entry: Entry) -> pd.DataFrame:
+    """The rows of all label files as text, indexed by id. ``file`` tells several files apart."""
+    parts = [_fields(sheet, entry) for sheet in sheets]
+    if len(parts) > 1:
+        names = file_names(entry, "labels")
+        parts = [part.assign(file=name) for part, name in zip(parts, names, strict=True)]
+    labels = pd.concat(parts).fillna("")
+    labels = labels[labels.index != ""]
+    # A row that repeats another in every column that is used says nothing new.
+    used = [find(name, labels) for name in described_by(entry).values()]
+    said = labels.loc[:, labels.columns.isin(used)].reset_index(names="\0")
+    labels = labels[~said.duplicated().to_numpy()]
+    allowed = entry.get("duplicates") == "first"
+    hint = f" If {labels.index.name!r} is not the column of sample ids, set `id`."
+    return labels[first_of_each(labels.index, "sample", _sources(sheets), allowed, hint)]
+
+
+def join_labels(
+    samples: Samples, labels: pd.DataFrame, sheets: Sequence[Sheet], entry: Entry
+) -> None:
+    """Add the label file's columns to the fields, and set aside samples that it does not list."""
+    ids = samples.fields.index.to_series()
+    if "join_on" in entry:
+        ids = samples.column(entry["join_on"], "join_on")
+    listed = ids.isin(labels.index)
+    unlisted, spare = ids[~listed].tolist(), labels.index.difference(ids, sort=False).tolist()
+    source = _sources(sheets)
+    # Leftovers on one side are a subset. On both sides, they are likely the same ids misspelt.
+    if not listed.any() or (unlisted and spare and not entry.get("allow_unmatched")):
+        raise InputError(
+            f"{len(unlisted):,} of the {len(ids):,} sample ids of {samples.source} are not in "
+            f"{source} ({listing(unlisted, 5)}), and {len(spare):,} ids of that file match no "
+            f"sample ({listing(spare, 5)}). {_remedy(unlisted, spare, labels, listed.any())}"
+        )
+    if spare:
+        samples.notes.append(f"{len(spare):,} ids of the label file match no sample.")
+    joined = labels.reindex(ids).set_axis(ids.index).fillna("")
+    for name in joined.columns.intersection(samples.fields.columns):
+        here, there = samples.fields[name], joined[name]
+        differing = (here != there) & (here != "") & (there != "")
+        if differing.any() and any(find(it, [name]) for it in described_by(entry).values()):
+            raise InputError(
+                f"{samples.source} and {source} disagree on {name!r} for "
+                f"{listing(ids.index[differing], 5)}. Correct one, or remove it from the table."
+            )
+        joined[name] = there.where(there != "", here)
+    samples.fields = samples.fields.assign(**joined)
+    samples.source = f"{samples.source} with {source}"
+    samples.set_aside(~listed, f"that the label file does not list: {listing(unlisted, 5)}")
+
+
+def _fields(sheet: Sheet, entry: Entry) -> pd.DataFrame:
+    if sheet.fields is not None:
+        return sheet.fields
+    sheet = name_rows(sheet, entry)
+    label = entry["label"]
+    if not find(label, sheet.columns.index) and find(label, sheet.rows.index):
+        sheet = sheet.transposed()
+    names = sheet.columns.index
+    used = [find(name, names) for name in described_by(entry).values()]
+    usable = names[~names.duplicated(keep=False) | names.isin(used)]
+    fields = pd.DataFrame({name: sheet.text(name).to_numpy() for name in usable}, sheet.rows.index)
+    return fields.assign(**{fields.index.name: fields.index}) if fields.index.name else fields
+
+
+def _remedy(unlisted: list[str], spare: list[str], labels: pd.DataFrame, some: bool) -> str:
+    for column in labels:
+        if labels[column].isin(unlisted).sum() > len(unlisted) / 2:
+            return f"The label file has them under {column!r}: set `id: {column}`."
+    by_skeleton = {_skeleton(name): name for name in spare}
+    for name in unlisted:
+        if twin := by_skeleton.get(_skeleton(name)):
+            return f"Spell them alike in both files: {name!r} looks like {twin!r}."
+    if some:
+        return "Correct the ids, or set `allow_unmatched: true` to set those samples aside."
+    return "Name the columns of ids with `id`, and say how the table lies with `samples_in`."
+
+
+def _skeleton(name: str) -> str:
+    """What is left of an id after Excel and R have had their way with it."""
+    return re.sub(r"\.0$|^x?0*(?=\d)|[\W_]", "", name.casefold())
+
+
+def _sources(sheets: Sequence[Sheet]) -> str:
+    return " and ".join(sheet.source for sheet in sheets)

@@ -1,0 +1,75 @@
+"""Columns that are bookkeeping, not measurements, and would let a model read off the answer."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from aggmap.datasets.names import as_number, require
+from aggmap.datasets.samples import Samples
+from aggmap.datasets.sheet import UNNAMED
+from aggmap.datasets.sources import Entry, as_list
+from aggmap.datasets.tables import ID_NAME, described_by
+from aggmap.errors import InputError, listing
+
+_BOOKKEEPING = re.compile(r"(?i)label|class|target|outcome|group|batch|fold|cohort|split")
+
+
+def refuse_leaks(samples: Samples, labels: pd.Series, entry: Entry) -> None:
+    """Refuse features that look like an id, a group or the label, unless ``keep`` lists them."""
+    features = samples.values.columns
+    lack = f"{samples.source} has no feature"
+    vouched = [require(name, features, "keep", lack) for name in as_list(entry.get("keep"))]
+    for suspect, why in _suspects(samples, labels, entry):
+        if len(names := features[suspect & ~features.isin(vouched)]):
+            raise InputError(
+                f"{samples.source}: among the features, {listing(names)} {why}. List under `drop` "
+                "what is no measurement (or name it as `id` or `group`), and under `keep` what is."
+            )
+
+
+def _suspects(
+    samples: Samples, labels: pd.Series, entry: Entry
+) -> Iterator[tuple[np.ndarray, str]]:
+    values = samples.values.to_numpy()
+    for column in (labels, samples.column(entry["label"], "label")):
+        yield _fixed_by(values, column), f"only repeats the label {labels.name!r}"
+    fields = [samples.column(name, key) for key, name in described_by(entry).items()]
+    for column in (samples.fields.index.to_series(name="the sample ids"), *fields):
+        numbers = column.map(as_number).to_numpy(np.float32, na_value=np.nan)
+        if len(set(numbers)) > 1:
+            yield (values == numbers[:, None]).all(axis=0), f"is a copy of {column.name}"
+    yield _counts_rows(values), "only numbers the samples"
+    patterns = (ID_NAME, _BOOKKEEPING, UNNAMED)
+    named = [any(it.fullmatch(name) for it in patterns) for name in samples.values.columns]
+    yield np.array(named), "is unnamed, or named like an id, a group or a label"
+
+
+def _fixed_by(values: np.ndarray, labels: pd.Series) -> np.ndarray:
+    """Features with one value within each label, but not the same one in all."""
+    levels, steady = [], np.ones(values.shape[1], bool)
+    for rows in labels.groupby(labels).indices.values():
+        block = values[rows]
+        low, high = np.fmin.reduce(block), np.fmax.reduce(block)
+        steady &= ~(low < high)
+        # A value seen once or twice is constant by chance.
+        seen = np.isfinite(block).sum(axis=0) >= max(3, len(rows) / 2)
+        levels.append(np.where(seen, low, np.nan))
+    return steady & (np.fmin.reduce(levels) < np.fmax.reduce(levels))
+
+
+def _counts_rows(values: np.ndarray) -> np.ndarray:
+    """Whole numbers that run through the samples, where chance could not have put them so."""
+    counting = np.zeros(values.shape[1], bool)
+    whole = np.flatnonzero((values == np.round(values)).all(axis=0))
+    candidates, n_samples = values[:, whole], len(values)
+    steps = np.diff(candidates, axis=0)
+    if n_samples >= 8:
+        counting[whole] |= (steps == 1).all(axis=0)
+    if n_samples >= 15:
+        counting[whole] |= (steps > 0).all(axis=0)
+    if n_samples >= 30:
+        spanning = whole[np.ptp(candidates, axis=0) == n_samples - 1]
+        counting[spanning] |= (np.diff(np.sort(values[:, spanning], axis=0), axis=0) == 1).all(0)
+    return counting

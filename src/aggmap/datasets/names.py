@@ -1,0 +1,53 @@
+"""Names in a config against names in a file, where YAML has read some as numbers or booleans."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from aggmap.errors import InputError, listing, suggestion
+
+_TRUTH = {True: ("true", "yes", "on"), False: ("false", "no", "off")}
+
+
+def find(name: object, choices: Iterable[str]) -> str | None:
+    """The choice that a config's ``name`` stands for: ``1`` finds "1.0", and ``True`` "Yes"."""
+    choices = list(choices)
+    if (text := str(name).strip()) in choices:
+        return text
+    if isinstance(name, str):
+        return None
+    spellings = _TRUTH[name] if isinstance(name, bool) else (plain(text),)
+    return next((choice for choice in choices if plain(choice) in spellings), None)
+
+
+def require(name: object, choices: Iterable[str], key: str, lack: str) -> str:
+    """As `find`, but refuse a name that is not there. ``lack`` reads "x.csv has no column"."""
+    choices = list(choices)
+    if (found := find(name, choices)) is None:
+        raise InputError(f"{lack} {str(name)!r}, which `{key}` names. {suggestion(name, choices)}")
+    return found
+
+
+def plain(text: str) -> str:
+    """One spelling for texts that differ only in case, spacing or the way a number is written."""
+    number = as_number(text)
+    return " ".join(text.casefold().split()) if number is None else repr(number)
+
+
+def as_number(text: str) -> float | None:
+    try:
+        return float(text.replace(",", ".")) if text[-1:].isdigit() and "_" not in text else None
+    except ValueError:
+        return None
+
+
+def first_of_each(names: pd.Index, what: str, source: str, allowed: bool, hint: str = "") -> list:
+    """Mark the first occurrence of each name. Unless repeats are ``allowed``, refuse them."""
+    repeated = names.duplicated()
+    if repeated.any() and not allowed:
+        raise InputError(
+            f"{source}: these {what} names occur more than once: "
+            f"{listing(names[repeated].unique())}. Rename them, or set `duplicates: first` to "
+            f"keep the first of each.{hint}"
+        )
+    return list(~repeated)

@@ -1,0 +1,89 @@
+"""Cells of text as numbers, under whichever decimal mark reads them all in only one way."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+# "ND" and "<LOD" are absent on purpose: below the limit of detection is not unknown.
+_MISSING = ("NA", "N/A", "N.A.", "NaN", "#N/A", "#NA", "<NA>", "Null", "None", "Missing")
+MISSING = frozenset(
+    {"", ".", "-", "?", "\u2013", "\u2014"}
+    | {spell(word) for word in _MISSING for spell in (str, str.lower, str.upper, str.title)}
+)
+_SPACERS = " '\u00a0\u2009\u202f\u2019"  # between thousands, under either decimal mark
+
+Blocks = Callable[[], Iterator[pa.Array]]
+
+
+class NotNumbersError(Exception):
+    """Some cells are text. ``wrong`` marks them."""
+
+    def __init__(self, wrong: np.ndarray) -> None:
+        self.wrong = wrong
+
+
+class AmbiguousError(Exception):
+    """The cell at ``position`` has one value under a decimal point and another under a comma."""
+
+    def __init__(self, position: int) -> None:
+        self.position = position
+
+
+def parse_numbers(blocks: Blocks, separator: str | None, decimal: str | None) -> np.ndarray:
+    """Parse all cells that ``blocks()`` yields into one flat float32 array, NaN where missing."""
+    # Thousands are marked by the other sign only where the file's dialect makes that usual.
+    usual = decimal or ("," if separator == ";" else ".")
+    styles = {".": "," if usual == "." else "", ",": "." if usual == "," and separator else ""}
+    readings = []
+    for mark in sorted(styles, key=lambda mark: mark != usual):
+        try:
+            readings.append(np.concatenate([_parse(it, mark, styles[mark]) for it in blocks()]))
+        except pa.ArrowInvalid:
+            continue
+        if decimal:
+            break
+    if not readings:
+        misfits = (
+            np.concatenate([_misfits(block, mark, thousands) for block in blocks()])
+            for mark, thousands in styles.items()
+        )
+        raise NotNumbersError(min(misfits, key=np.count_nonzero))
+    differing = (readings[0] != readings[-1]) & ~np.isnan(readings[0])
+    if differing.any():
+        raise AmbiguousError(int(differing.argmax()))
+    return readings[0]
+
+
+def _parse(cells: pa.Array, mark: str, thousands: str) -> np.ndarray:
+    cells = pc.if_else(_is_missing(cells), None, cells)
+    if mark == ".":
+        try:
+            return _cast(cells)
+        except pa.ArrowInvalid:
+            pass
+    if not pc.all(_fits(cells, mark, thousands), min_count=0).as_py():
+        raise pa.ArrowInvalid
+    bare = pc.replace_substring_regex(cells, f"[{_SPACERS}{thousands}]", "")
+    return _cast(pc.replace_substring(pc.replace_substring(bare, mark, "."), "\u2212", "-"))
+
+
+def _cast(cells: pa.Array) -> np.ndarray:
+    with np.errstate(over="ignore"):
+        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False).astype(np.float32)
+
+
+def _misfits(cells: pa.Array, mark: str, thousands: str) -> np.ndarray:
+    fine = pc.or_(_is_missing(cells), _fits(cells, mark, thousands))
+    return ~fine.to_numpy(zero_copy_only=False)
+
+
+def _is_missing(cells: pa.Array) -> pa.Array:
+    return pc.is_in(cells, pa.array(list(MISSING), cells.type))
+
+
+def _fits(cells: pa.Array, mark: str, thousands: str) -> pa.Array:
+    whole = rf"(\d+|[1-9]\d{{0,2}}([{_SPACERS}{thousands}]\d{{3}})+)"
+    number = rf"({whole}([{mark}]\d*)?|[{mark}]\d+)(e[-+\x{{2212}}]?\d+)?"
+    return pc.match_substring_regex(cells, rf"(?i)^[-+\x{{2212}}]?({number}|inf|infinity|nan)$")

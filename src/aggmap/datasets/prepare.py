@@ -1,0 +1,181 @@
+"""From a dataset entry, built in or the user's, to the `Dataset` that all later stages read."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from aggmap.datasets.classes import choose_samples
+from aggmap.datasets.design import read_folds, read_groups
+from aggmap.datasets.download import sha256_of
+from aggmap.datasets.features import feature_groups, listed_features
+from aggmap.datasets.firehose import read_firehose
+from aggmap.datasets.join import join_labels, read_labels
+from aggmap.datasets.leaks import refuse_leaks
+from aggmap.datasets.record import Dataset
+from aggmap.datasets.samples import Samples
+from aggmap.datasets.smith import ensembl_ids, read_smith
+from aggmap.datasets.sources import (
+    Entry,
+    file_names,
+    firehose_path,
+    geo_path,
+    local_files,
+    locate,
+    remote_files,
+)
+from aggmap.datasets.tables import check_id_key, open_sheet, read_known_features, read_samples
+from aggmap.datasets.transforms import apply_transform
+from aggmap.datasets.unnamed import read_sklearn, read_unnamed
+from aggmap.errors import InputError, listing
+
+_SOURCES = ("table", "geo", "firehose", "sklearn")
+
+
+def prepare(entry: Entry, downloads: Path) -> Dataset:
+    """Read, check and transform a dataset. No value depends on another sample's.
+
+    Parameters
+    ----------
+    entry : mapping
+        As in a config's ``datasets``, with ``base`` resolved. docs/tables.md lists the keys.
+    downloads : Path
+        The folder that holds the entry's `sources.remote_files`.
+
+    Examples
+    --------
+    >>> prepare({"sklearn": "breast_cancer", "label": "label"}, Path()).table.shape
+    (569, 30)
+    """
+    entry = {key: value for key, value in entry.items() if value is not None}
+    if sum(key in entry for key in _SOURCES) != 1 or "label" not in entry:
+        raise InputError(f"A dataset needs `label` and exactly one of {listing(_SOURCES)}.")
+    samples = _read(entry, downloads)
+    samples.set_aside(samples.values.isna().all(axis=1), "without any value")
+    labels, classes = choose_samples(samples, entry)
+    if "table" in entry and "format" not in entry:
+        refuse_leaks(samples, labels, entry)
+    if "permute" in entry:
+        order = np.random.RandomState(entry["permute"]).permutation(samples.values.shape[1])
+        samples.values = samples.values.iloc[:, order]
+
+    table = _transformed(samples.values, entry, samples.source)
+    design, folds = read_folds(samples, entry)
+    groups = read_groups(samples, entry, table, folds)
+    _verify(table, labels, entry.get("expect", {}), samples.source)
+    channels = locate(entry, "feature_groups", downloads)
+    checksums = _checksums(entry, downloads) | samples.facts.get("checksums", {})
+    return Dataset(
+        table=table,
+        labels=labels.to_numpy(str),
+        classes=classes,
+        groups=None if groups is None else groups.to_numpy(str),
+        design=design,
+        folds=None if folds is None else folds.to_numpy(str),
+        feature_groups=feature_groups(*channels[0], table.columns) if channels else None,
+        unlabelled=_unlabelled(entry, downloads, table.columns),
+        facts={**samples.facts, "notes": samples.notes, "checksums": checksums},
+    )
+
+
+def read_new_samples(entry: Entry, features: Sequence[str]) -> pd.DataFrame:
+    """Read the entry's ``predict`` table, which may lie either way round.
+
+    Returns
+    -------
+    DataFrame of shape (n_samples, len(features))
+        float32 and not transformed.
+    """
+    sheet = open_sheet(Path(entry["predict"]), entry.get("sheet"), entry)
+    return read_known_features(sheet, entry, features)
+
+
+def _read(entry: Entry, downloads: Path) -> Samples:
+    tables, label_files = locate(entry, "table", downloads), locate(entry, "labels", downloads)
+    if entry.get("format") not in (None, "smith"):
+        paths = ([path for path, _ in files] for files in (tables, label_files))
+        return read_unnamed(entry["format"], *paths)
+
+    def choose(features: pd.Index) -> list[str]:
+        if not (files := locate(entry, "features", downloads)):
+            return features.tolist()
+        if "format" in entry:
+            return ensembl_ids(files[0][0], features)
+        return listed_features(*files[0], features)
+
+    sheets = [open_sheet(*file, entry) for file in label_files]
+    labels = read_labels(sheets, entry) if sheets else None
+    if "firehose" in entry:
+        archives = {cohort: downloads / firehose_path(cohort) for cohort in entry["firehose"]}
+        samples = read_firehose(archives, choose)
+    elif "sklearn" in entry:
+        samples = read_sklearn(entry["sklearn"])
+    elif "format" in entry:
+        samples = read_smith(tables[0][0], entry.get("task", ""))
+    else:
+        tables = tables or [(downloads / geo_path(entry["geo"]), None)]
+        parts = [open_sheet(*file, entry) for file in tables]
+        check_id_key([*parts, *sheets], entry)
+        samples = _stack([read_samples(part, entry, labels) for part in parts], entry)
+    if "features" in entry:
+        samples.values = samples.values[choose(samples.values.columns)]
+    if labels is not None:
+        join_labels(samples, labels, sheets, entry)
+    return samples
+
+
+def _stack(parts: list[Samples], entry: Entry) -> Samples:
+    first, *others = parts
+    if not others:
+        return first
+    for other in others:
+        if len(odd := first.values.columns.symmetric_difference(other.values.columns)):
+            raise InputError(
+                f"{first.source} and {other.source} differ in {len(odd):,} features: "
+                f"{listing(odd)}. Give every table the same ones."
+            )
+    source = f"{first.source} and the tables after it"
+    values = pd.concat([part.values for part in parts])
+    named = zip(parts, file_names(entry, "table"), strict=True)
+    fields = pd.concat([part.fields.assign(file=name) for part, name in named]).fillna("")
+    if values.index.str.fullmatch(r"row \d+").all():
+        values.index = fields.index = pd.Index([f"row {i + 1}" for i in range(len(values))])
+    if (repeated := values.index.duplicated()).any():
+        raise InputError(
+            f"{source} share the sample ids {listing(values.index[repeated])}. Rename them."
+        )
+    return Samples(source, values, fields, [note for part in parts for note in part.notes])
+
+
+def _transformed(values: pd.DataFrame, entry: Entry, source: str) -> pd.DataFrame:
+    try:
+        return apply_transform(values, entry.get("transform"))
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+
+
+def _unlabelled(entry: Entry, downloads: Path, features: pd.Index) -> pd.DataFrame | None:
+    if not (files := locate(entry, "unlabelled", downloads)):
+        return None
+    sheet = open_sheet(*files[0], entry)
+    return _transformed(read_known_features(sheet, entry, features.tolist()), entry, sheet.source)
+
+
+def _verify(table: pd.DataFrame, labels: pd.Series, expect: Entry, source: str) -> None:
+    counts = {name: int(count) for name, count in sorted(labels.value_counts().items())}
+    found = {"samples": table.shape[0], "features": table.shape[1], "classes": counts}
+    for key, wanted in expect.items():
+        if key == "classes":
+            wanted = {str(name): count for name, count in wanted.items()}
+        if found[key] != wanted:
+            raise InputError(
+                f"{source} gives {key}: {found[key]}, but the entry expects {wanted}. If the "
+                "files or the entry were changed on purpose, change `expect` too."
+            )
+
+
+def _checksums(entry: Entry, downloads: Path) -> dict[str, str]:
+    paths = {name: downloads / name for name in remote_files(entry)}
+    paths |= {name: Path(name) for name in local_files(entry)}
+    return {name: sha256_of(path) for name, path in paths.items() if path.is_file()}

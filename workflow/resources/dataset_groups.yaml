@@ -1,0 +1,34 @@
+# Names that stand for several datasets in `run.datasets`.
+
+covid: [cov_d, cov_s]
+gut: [gut_cirrhosis, gut_crc, gut_ibd, gut_obesity, gut_t2d]
+panels: [panel_stad_stage, panel_stad_grade, panel_coadread_stage]
+small_omics:
+  [cov_d, cov_s, gut_cirrhosis, gut_crc, gut_ibd, gut_obesity, gut_t2d, crc_countries, khan, golub,
+   panel_stad_stage, panel_stad_grade, panel_coadread_stage]
+
+tcga_s:
+  [brca_stage, coad_stage, kirc_stage, skcm_stage, stad_stage, lihc_stage, luad_stage, lusc_stage,
+   thca_stage, ucec_stage]
+tcga_g:
+  [cesc_grade, hnsc_grade, kirc_grade, lgg_grade, lihc_grade, paad_grade, stad_grade, ucec_grade]
+tcga_sg:
+  [brca_stage, coad_stage, kirc_stage, skcm_stage, stad_stage, lihc_stage, luad_stage, lusc_stage,
+   thca_stage, ucec_stage, cesc_grade, hnsc_grade, kirc_grade, lgg_grade, lihc_grade, paad_grade,
+   stad_grade, ucec_grade]
+smith:
+  [smith_brca_stage, smith_coad_stage, smith_kirc_stage, smith_skcm_stage, smith_stad_stage,
+   smith_lihc_stage, smith_luad_stage, smith_lusc_stage, smith_thca_stage, smith_ucec_stage,
+   smith_cesc_grade, smith_hnsc_grade, smith_kirc_grade, smith_lgg_grade, smith_lihc_grade,
+   smith_paad_grade, smith_stad_grade, smith_ucec_grade]
+
+yu_tumour:
+  [yu_brca_tumour, yu_coad_tumour, yu_coadread_tumour, yu_hnsc_tumour, yu_kich_tumour,
+   yu_kipan_tumour, yu_kirc_tumour, yu_kirp_tumour, yu_lihc_tumour, yu_luad_tumour,
+   yu_lusc_tumour, yu_prad_tumour, yu_thca_tumour, yu_ucec_tumour]
+yu_stage:
+  [yu_brca_stage, yu_blca_stage, yu_coad_stage, yu_coadread_stage, yu_hnsc_stage, yu_kipan_stage,
+   yu_kirc_stage, yu_kirp_stage, yu_lihc_stage, yu_luad_stage, yu_lusc_stage, yu_thca_stage]
+yu_lung:
+  [yu_gse10245_histology, yu_gse11969_histology, yu_gse41271_histology, yu_gse42127_histology,
+   yu_gse11969_stage, yu_gse41271_stage, yu_gse42127_stage]
