@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from aggmap.benchmark.final import FinalModel as FinalModel
     from aggmap.explain.shapley import shapley_explain as shapley_explain
     from aggmap.explain.simply import simply_explain as simply_explain
     from aggmap.maps.aggmap import AggMap as AggMap
@@ -17,6 +18,7 @@ _HOMES = {
     "AggMap": "maps.aggmap",
     "AggMapNetClassifier": "models.aggmapnet",
     "AggMapNetRegressor": "models.aggmapnet",
+    "FinalModel": "benchmark.final",
     "shapley_explain": "explain.shapley",
     "simply_explain": "explain.simply",
 }

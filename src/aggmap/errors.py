@@ -1,7 +1,7 @@
 """The error that users can act on, and the phrases that such errors share."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 
 
 class InputError(ValueError):
@@ -16,9 +16,17 @@ def listing(names: Iterable[object], most: int = 10) -> str:
 
 
 def suggestion(wrong: object, choices: Iterable[object]) -> str:
-    """A sentence that offers the choice nearest to ``wrong``, or else lists the choices."""
-    by_folded = {str(choice).casefold(): str(choice) for choice in choices}
-    nearest = get_close_matches(str(wrong).casefold(), by_folded, n=1)
-    if nearest:
-        return f"Did you mean {by_folded[nearest[0]]!r}?"
-    return f"Choose from {listing(by_folded.values(), most=30)}."
+    """A sentence that offers the choices nearest to ``wrong``, or else lists the choices."""
+    likeness = {
+        str(choice): SequenceMatcher(None, _folded(wrong), _folded(choice)).ratio()
+        for choice in choices
+    }
+    best = max(likeness.values(), default=0)
+    if best < 0.6:
+        return f"Choose from {listing(likeness, most=30)}."
+    nearest = [repr(choice) for choice, ratio in likeness.items() if ratio == best]
+    return f"Did you mean {' or '.join(nearest[:3])}?"
+
+
+def _folded(name: object) -> str:
+    return str(name).casefold().replace("-", "_").replace(" ", "_")

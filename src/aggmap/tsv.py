@@ -10,6 +10,7 @@ from aggmap.archive import StrPath
 TEXT_COLUMNS = (
     *("experiment", "dataset", "protocol", "method", "setting", "perturbation", "cut_down"),
     *("sample", "group", "label", "predicted", "class", "feature", "layout", "other", "chosen"),
+    *("prefit", "study", "condition", "first", "second"),
 )
 
 # What a spreadsheet would run as a formula. A lone sign or a plain number is harmless.
@@ -23,16 +24,9 @@ def write_tsv(table: pd.DataFrame, path: StrPath) -> None:
 
 def read_tsv(path: StrPath) -> pd.DataFrame:
     """Read back what `write_tsv` wrote. An empty name is ``""``, an empty number NaN."""
-    table = pd.read_csv(
-        path,
-        sep="\t",
-        converters=dict.fromkeys(TEXT_COLUMNS, str),
-        keep_default_na=False,
-        na_values=[""],
-        float_precision="round_trip",
-    )
-    names = table.columns.intersection(TEXT_COLUMNS)
-    table[names] = table[names].fillna("").astype(str)
+    text = dict.fromkeys(TEXT_COLUMNS, str)
+    table = pd.read_csv(path, sep="\t", dtype=text, keep_default_na=False, na_values=[""])
+    table = table.fillna(dict.fromkeys(TEXT_COLUMNS, ""))
     return _edit_text(table, f"^'(?={_FORMULA})", "")
 
 

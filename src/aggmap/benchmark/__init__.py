@@ -1,0 +1,1 @@
+"""The evaluation engine: splits, nested cross-validation, studies, scores and statistics."""

@@ -1,0 +1,1 @@
+"""Networks, selectors and the other estimators."""

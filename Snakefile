@@ -1,0 +1,40 @@
+# Compare AggMapNet and other methods by nested cross-validation. See README.md.
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+report: "workflow/report/workflow.rst"
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/download.smk"
+include: "workflow/rules/prepare.smk"
+include: "workflow/rules/maps.smk"
+include: "workflow/rules/evaluate.smk"
+include: "workflow/rules/exchange.smk"
+include: "workflow/rules/explain.smk"
+include: "workflow/rules/final.smk"
+include: "workflow/rules/tables.smk"
+include: "workflow/rules/report.smk"
+
+
+for rule_file in plan.rule_files:
+
+    include: Path(rule_file).resolve()
+
+
+onstart:
+    hold_lock(plan.folder)
+
+
+onsuccess:
+    logger.info(f"The results are in {plan.folder.resolve()}")
+
+
+rule all:
+    default_target: True
+    input:
+        rules.write_report.output,
+        rules.collect_results.output,

@@ -1,0 +1,18 @@
+# The default experiment: offline, and done in minutes. It is used only when you give no
+# experiment of your own, and yours inherits nothing from it. README.md here explains every key.
+name: demo
+cut_down: 3 x 3 folds, fewer trees and epochs, small TAC images
+run:
+  datasets: [wdbc]
+  methods: [aggmapnet, rf, lgr, knn, rotf, xgb, lgb, svm, svm_linear, mlp, tac, deep_som]
+  studies: [noise, channels]
+cv: {outer: 3, inner: 3}
+
+studies:
+  channels: {counts: [1, 3, 5]}
+
+methods:
+  aggmapnet: {params: {epochs: 30, patience: 8}}
+  rf: {params: {n_estimators: 200}}
+  rotf: {params: {n_estimators: 30}}
+  tac: {params: {image_size: 32, epochs: 4}}

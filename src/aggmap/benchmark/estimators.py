@@ -1,0 +1,76 @@
+"""Make an estimator from its address: ``package.module.Class`` or ``file.py:name``."""
+
+import inspect
+import sys
+from collections.abc import Callable, Mapping
+from functools import cache
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import cloudpickle
+
+from aggmap.errors import InputError, suggestion
+
+
+def make_estimator(address: str, params: Mapping[str, Any], seed: int, threads: int = 1) -> Any:
+    """Call the class or function at ``address``, then seed it and its parts.
+
+    Names such as ``svc__C`` reach into a pipeline. All others go to the constructor, because
+    some libraries ignore `set_params`. A seed in ``params`` stands.
+    """
+    factory = _find(address)
+    own = {name: value for name, value in params.items() if "__" not in name}
+    _check_names(address, factory, own)
+    estimator = factory(**own)
+    if not (hasattr(estimator, "fit") and hasattr(estimator, "get_params")):
+        raise InputError(
+            f"{address} is no scikit-learn estimator: it needs `fit`, and `get_params`, which "
+            "comes with deriving from sklearn.base.BaseEstimator."
+        )
+    changes = {name: value for name, value in params.items() if name not in own}
+    for name, value in estimator.get_params().items():
+        match name.rpartition("__")[2]:
+            case "random_state" if value is None:
+                changes.setdefault(name, seed)
+            case "n_jobs" if threads > 1 or value is not None:
+                changes[name] = threads
+    estimator.set_params(**changes)
+    return estimator
+
+
+def _find(address: str) -> Callable[..., Any]:
+    where, _, name = address.rpartition(":" if ".py:" in address else ".")
+    try:
+        module = _load_file(Path(where).resolve()) if ".py:" in address else import_module(where)
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"Cannot import {address}: {error}. Check the spelling, or install the package. "
+            "A class in a file of your own is named as file.py:Class."
+        ) from error
+    if not hasattr(module, name):
+        public = [each for each in dir(module) if not each.startswith("_")]
+        raise InputError(f"{where} has no {name!r}. {suggestion(name, public)}")
+    return getattr(module, name)
+
+
+@cache
+def _load_file(file: Path) -> ModuleType:
+    spec = spec_from_file_location(f"user_method_{file.stem.replace('.', '_')}", file)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    # Fitted models then carry their code, and load where this file is absent or has changed.
+    cloudpickle.register_pickle_by_value(module)
+    return module
+
+
+def _check_names(address: str, factory: Callable[..., Any], params: Mapping[str, Any]) -> None:
+    accepted = inspect.signature(factory).parameters
+    if any(each.kind is each.VAR_KEYWORD for each in accepted.values()):
+        return
+    for name in params:
+        if name not in accepted:
+            raise InputError(f"{address} has no parameter {name!r}. {suggestion(name, accepted)}")

@@ -1,0 +1,88 @@
+"""The one evaluation engine: tune on inner folds, refit, and predict an outer fold."""
+
+import pickle
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import ParameterGrid
+
+from aggmap.benchmark.fitting import Fitter, Setting, predict
+from aggmap.benchmark.mapping import layout_maker
+from aggmap.benchmark.perturb import training_set
+from aggmap.benchmark.predictions import prediction_table, save_predictions
+from aggmap.benchmark.seeds import derive_seed
+from aggmap.benchmark.splits import Fold
+from aggmap.benchmark.tuning import tune
+from aggmap.datasets.record import Dataset
+from aggmap.maps.geometry import Geometry
+from aggmap.plan.specs import Cell
+from aggmap.tsv import write_tsv
+
+
+@dataclass(frozen=True)
+class Trained:
+    """What a fold's training rows gave.
+
+    Attributes
+    ----------
+    inner_predictions : DataFrame, optional
+        The chosen setting's out-of-fold probabilities. None where ``published`` tunes nothing.
+    seconds : float
+        CPU time, tuning included.
+    """
+
+    model: Any
+    chosen: Setting
+    inner_predictions: pd.DataFrame | None
+    seconds: float
+
+
+def train(
+    cell: Cell, dataset: Dataset, fold: Fold, geometry: Geometry | None = None, threads: int = 1
+) -> Trained:
+    """Tune and refit ``cell``'s method on the training part of ``fold``."""
+    started = time.process_time()
+    task, method = cell.task, cell.method
+    training = training_set(dataset, task, fold, cell.perturbation)
+    table = dataset.table.iloc[training.rows]
+    make_layout = groups = None
+    if method.layout and geometry:
+        make_layout = layout_maker(method.layout, geometry, dataset, cell.prefit.all_samples)
+    if dataset.feature_groups is not None:
+        groups = pd.Series(dataset.feature_groups, dataset.table.columns)
+    seed = derive_seed(task.seed, "model", fold.name)
+    fitter = Fitter(method, seed, threads, make_layout, groups)
+
+    grid = ParameterGrid(method.grid)
+    chosen, inner_predictions = grid[0], None
+    if len(grid) > 1 or method.tune_epochs or task.protocol == "strict":
+        best = tune(fitter, table, training.codes, training.inner, cell.tune_by)
+        chosen = best.setting
+        inner_predictions = prediction_table(dataset, fold, training.rows, best.probabilities)
+        inner_predictions["label"] = np.array(dataset.classes)[training.codes]
+        inner_predictions["inner_fold"] = training.inner
+    model = fitter.fit(chosen, (table, training.codes))
+    return Trained(model, chosen, inner_predictions, time.process_time() - started)
+
+
+def save_fold(trained: Trained, dataset: Dataset, fold: Fold, folder: Path) -> None:
+    """Predict the fold's test rows, and leave all that later rules need in ``folder``."""
+    probabilities = predict(trained.model, dataset.table.iloc[fold.test], len(dataset.classes))
+    save_predictions(dataset, fold, probabilities, folder, trained.chosen, trained.seconds)
+    if trained.inner_predictions is not None:
+        write_tsv(trained.inner_predictions, folder / "inner.tsv")
+    (folder / "model.pickle").write_bytes(cloudpickle.dumps(trained.model))
+
+
+def saved_models(folds: Iterable[Fold], parts: Sequence[str]) -> Iterator[tuple[Fold, Any]]:
+    """Each of ``folds`` that was saved under one of the folders ``parts``, with its model."""
+    for fold, part in product(folds, parts):
+        if (file := Path(part, fold.name, "model.pickle")).exists():
+            yield fold, pickle.loads(file.read_bytes())

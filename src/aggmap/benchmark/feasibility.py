@@ -1,0 +1,68 @@
+"""Refuse folds that a dataset is too small for, and say which would work."""
+
+from math import ceil
+
+import numpy as np
+import pandas as pd
+
+from aggmap.datasets.record import Dataset
+from aggmap.errors import InputError
+from aggmap.plan.specs import Task
+
+# Of each class in every training set: probability calibration splits it once more.
+FEWEST_TO_TRAIN = 2
+
+
+def check_fold_counts(dataset: Dataset, task: Task) -> None:
+    """Every outer and every inner fold is to hold a unit of the smallest class."""
+    units = pd.Series(dataset.units).groupby(dataset.labels).nunique()
+    name, count = units.idxmin(), int(units.min())
+    outer, inner = task.splitting.outer, task.splitting.inner
+    if _fits(count, outer, inner):
+        return
+    working = [
+        (outer_, inner_)
+        for outer_ in range(2, max(outer, 3) + 1)
+        for inner_ in range(2, max(inner, 3) + 1)
+        if _fits(count, outer_, inner_)
+    ]
+    remedy = "Leave the class out with `classes`, or merge it with another."
+    if working:
+        largest = "The largest fold counts that work are `cv: {{outer: {}, inner: {}}}`."
+        remedy = f"{largest.format(*max(working))} Or leave the class out with `classes`."
+    raise InputError(
+        f"{_source(task)}: the class {name!r} has {count} {_unit_name(dataset)}, too few for "
+        f"{outer} outer and {inner} inner folds. {remedy}"
+    )
+
+
+def check_training_sets(
+    dataset: Dataset, task: Task, fold: str, rows: np.ndarray, codes: np.ndarray, inner: np.ndarray
+) -> None:
+    """Whichever inner fold is held out, enough of each class is to be left to learn from."""
+    for held_out in np.unique(inner):
+        left = np.bincount(codes[inner != held_out], minlength=len(dataset.classes))
+        if left.min() >= FEWEST_TO_TRAIN:
+            continue
+        count = len(set(dataset.units[rows[codes == left.argmin()]]))
+        raise InputError(
+            f"{_source(task)}: in {fold}, the class {dataset.classes[left.argmin()]!r} has "
+            f"{count} {_unit_name(dataset)} to train on, which leaves {left.min()} once an inner "
+            f"fold is held out; {FEWEST_TO_TRAIN} are needed. Raise `cv.inner`, hold out less of "
+            "this class, or leave it out with `classes`."
+        )
+
+
+def _fits(units: int, outer: int, inner: int) -> bool:
+    training = units - ceil(units / outer)
+    left = training - ceil(training / inner)
+    return units >= outer and training >= inner and left >= FEWEST_TO_TRAIN
+
+
+def _unit_name(dataset: Dataset) -> str:
+    return "sample(s)" if dataset.groups is None else "group(s) of samples"
+
+
+def _source(task: Task) -> str:
+    file = task.entry.get("labels", task.entry.get("table"))
+    return f"Dataset {task.dataset!r}" + (f" ({file})" if isinstance(file, str) else "")

@@ -1,0 +1,84 @@
+"""Final models: refitted on all labelled samples, saved, and used on new ones."""
+
+import pickle
+from dataclasses import dataclass
+from typing import Any, Self
+
+import cloudpickle
+import numpy as np
+import pandas as pd
+import sklearn
+
+from aggmap.archive import StrPath, read_archive, write_archive
+from aggmap.benchmark.fitting import predict
+from aggmap.columns import match_columns
+from aggmap.datasets.transforms import apply_transform
+from aggmap.errors import InputError
+from aggmap.models.aggmapnet import AggMapNetClassifier
+
+_KIND, _VERSION = "final model", 1
+
+
+@dataclass(frozen=True)
+class FinalModel:
+    """A fitted method together with what it needs to score samples as they come.
+
+    It has seen every labelled sample, so it has no test score of its own.
+
+    Attributes
+    ----------
+    model : estimator
+        Takes the transformed table, and predicts positions in ``classes``.
+    features, classes : list of str
+    transform : str or dict or None
+        The dataset's ``transform``.
+    chosen : dict
+        The setting that inner folds chose.
+
+    Examples
+    --------
+    >>> final = FinalModel.load("results/study/models/sepsis/aggmapnet.model")  # doctest: +SKIP
+    >>> final.predict_proba(pd.read_csv("new.csv", index_col=0))  # doctest: +SKIP
+    """
+
+    model: Any
+    features: list[str]
+    classes: list[str]
+    transform: Any
+    chosen: dict[str, Any]
+
+    def predict_proba(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Samples x classes, for a table in the units of the training file.
+
+        Columns are matched by name; further ones are ignored and missing ones refused.
+        """
+        prepared = apply_transform(match_columns(table, self.features), self.transform)
+        probabilities = predict(self.model, prepared.astype(np.float32), len(self.classes))
+        return pd.DataFrame(probabilities, table.index, self.classes)
+
+    def predict(self, table: pd.DataFrame) -> pd.Series:
+        return self.predict_proba(table).idxmax(axis=1)
+
+    def save(self, path: StrPath) -> None:
+        """An AggMapNet is saved as plain arrays, any other estimator as a pickle."""
+        settings = {key: value for key, value in vars(self).items() if key != "model"}
+        if type(self.model) is AggMapNetClassifier:
+            settings["network"], arrays = self.model.state()
+        else:
+            settings["scikit-learn"] = sklearn.__version__
+            arrays = {"pickle": np.frombuffer(cloudpickle.dumps(self.model), np.uint8)}
+        write_archive(path, _KIND, _VERSION, settings, arrays)
+
+    @classmethod
+    def load(cls, path: StrPath, *, allow_pickle: bool = False) -> Self:
+        """Open a saved model. A baseline needs ``allow_pickle``, since a pickle can run code."""
+        settings, arrays = read_archive(path, _KIND, _VERSION)
+        if "network" in settings:
+            return cls(AggMapNetClassifier.from_state(settings.pop("network"), arrays), **settings)
+        version = settings.pop("scikit-learn")
+        if not allow_pickle:
+            raise InputError(
+                f"{path} holds a pickled estimator (scikit-learn {version}), and loading it can "
+                "run any code. If you trust the file, load it with allow_pickle=True."
+            )
+        return cls(pickle.loads(arrays["pickle"].tobytes()), **settings)

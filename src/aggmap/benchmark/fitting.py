@@ -1,0 +1,104 @@
+"""One fit of a method in one setting: its steps and its estimator, as a model of the table."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.model_selection import StratifiedKFold
+from sklearn.pipeline import Pipeline
+
+from aggmap.benchmark.estimators import make_estimator
+from aggmap.benchmark.preprocessing import fit_steps, preprocessing_steps
+from aggmap.plan.specs import Method
+
+Setting = Mapping[str, Any]
+Labelled = tuple[pd.DataFrame, np.ndarray]
+
+_CALIBRATION_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Fitter:
+    """Fits one method again and again within an outer fold.
+
+    Attributes
+    ----------
+    make_layout : callable, optional
+        From a setting's layout parameters to the layout on this fold's geometry.
+    feature_groups : Series, optional
+        By feature name, for estimators that have a parameter of that name.
+    """
+
+    method: Method
+    seed: int = 0
+    threads: int = 1
+    make_layout: Callable[[Setting], Any] | None = None
+    feature_groups: pd.Series | None = None
+
+    def estimator(self, setting: Setting) -> Any:
+        """The last step, not yet fitted."""
+        assert self.method.estimator
+        parts = ("reduction__", "layout__") if self.method.layout else ("reduction__",)
+        own = {name: value for name, value in setting.items() if not name.startswith(parts)}
+        params = self.method.params | own
+        return make_estimator(self.method.estimator, params, self.seed, self.threads)
+
+    def fit(self, setting: Setting, training: Labelled, validation: Labelled | None = None) -> Any:
+        """A model that takes the named table. Networks stop early on ``validation``."""
+        table, codes = training
+        estimator, steps = self.estimator(setting), []
+        if self.make_layout:
+            estimator.set_params(layout=self.make_layout(within("layout__", setting)))
+            values = table
+        else:
+            steps = preprocessing_steps(self.method, within("reduction__", setting), self.seed)
+            values, names = fit_steps(steps, table, codes)
+            self._hand_over_groups(estimator, names)
+        if not hasattr(estimator, "predict_proba"):
+            estimator = self._calibrated(estimator, codes)
+
+        if validation is None:
+            estimator.fit(values, codes)
+        else:
+            held_out = Pipeline(steps).transform(validation[0]) if steps else validation[0]
+            estimator.fit(values, codes, X_val=held_out, y_val=validation[1])
+        return Pipeline([*steps, ("estimator", estimator)]) if steps else estimator
+
+    def _hand_over_groups(self, estimator: Any, names: np.ndarray) -> None:
+        groups = self.feature_groups
+        unset = estimator.get_params().get("feature_groups", "") is None
+        # A principal component belongs to no group.
+        if unset and groups is not None and set(names) <= set(groups.index):
+            estimator.set_params(feature_groups=groups[names].to_numpy(str))
+
+    def _calibrated(self, estimator: Any, codes: np.ndarray) -> CalibratedClassifierCV:
+        n_folds = min(_CALIBRATION_FOLDS, np.bincount(codes).min())
+        folds = StratifiedKFold(n_folds, shuffle=True, random_state=self.seed)
+        return CalibratedClassifierCV(estimator, cv=folds, ensemble=False)
+
+
+def within(prefix: str, setting: Setting) -> dict[str, Any]:
+    """The parameters that start with ``prefix``, without it."""
+    return {key.removeprefix(prefix): it for key, it in setting.items() if key.startswith(prefix)}
+
+
+def predict(model: Any, table: pd.DataFrame, n_classes: int) -> np.ndarray:
+    """The model's class probabilities. A fit that failed in silence fails here."""
+    probabilities = np.asarray(model.predict_proba(table), dtype=float)
+    if fault := probability_fault(probabilities, (len(table), n_classes)):
+        raise RuntimeError(f"The model's probabilities {fault}.")
+    return probabilities
+
+
+def probability_fault(probabilities: np.ndarray, shape: tuple[int, int]) -> str | None:
+    if probabilities.shape != shape:
+        return f"have the shape {probabilities.shape} instead of {shape}"
+    if not np.isfinite(probabilities).all():
+        return "include missing or infinite values"
+    # Loose enough for probabilities that were printed with two decimals.
+    if probabilities.min() < 0 or abs(probabilities.sum(axis=1) - 1).max() > 0.006 * shape[1]:
+        return "are negative or do not add up to 1 for each sample"
+    return None

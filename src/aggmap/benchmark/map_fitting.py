@@ -1,0 +1,46 @@
+"""The costly part of a map, its geometry: fitted once for a training set, a layout and a seed."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from aggmap.benchmark.estimators import make_estimator
+from aggmap.benchmark.seeds import derive_seed
+from aggmap.benchmark.splits import Fold, Splits
+from aggmap.datasets.record import Dataset
+from aggmap.maps.quality import neighbour_preservation
+from aggmap.plan.specs import MapFit
+from aggmap.tsv import write_tsv
+
+
+def mapped_folds(splits: Splits, map_fit: MapFit) -> list[Fold]:
+    """The folds that have a geometry of their own."""
+    return [splits.whole] if map_fit.prefit.all_samples else [*splits.outer, splits.whole]
+
+
+def save_map(map_fit: MapFit, table: pd.DataFrame, fold: Fold, folder: Path) -> None:
+    """Leave the fold's geometry in ``folder``, with a label-free score of its quality."""
+    seed = derive_seed(map_fit.task.seed, "map", fold.name)
+    n_samples = min(map_fit.prefit.n_samples or len(table), len(table))
+    seen = table.sample(n_samples, random_state=seed) if n_samples < len(table) else table
+    layout = make_estimator(map_fit.layout.estimator, map_fit.layout.params, seed).fit(seen)
+    layout.geometry_.save(folder / f"{fold.name}.geometry")
+    quality = pd.DataFrame([{"repeat": fold.repeat, "fold": fold.number}])
+    quality["neighbour_preservation"] = neighbour_preservation(layout, table)
+    write_tsv(quality, folder / f"{fold.name}.tsv")
+
+
+def mapped_rows(dataset: Dataset, fold: Fold) -> pd.DataFrame:
+    """The fold's training rows and the unlabelled ones, among which no test sample may hide."""
+    training, extra = dataset.table.iloc[fold.train], dataset.unlabelled
+    if extra is None:
+        return training
+    known = pd.util.hash_pandas_object(dataset.table, index=False)
+    copies = pd.util.hash_pandas_object(extra, index=False).isin(known)
+    return pd.concat([training, extra[~(copies | extra.index.isin(dataset.table.index))]])
+
+
+def pooled_rows(datasets: Iterable[str]) -> pd.DataFrame:
+    """All samples of several saved datasets, on the features that they share."""
+    return pd.concat([Dataset.load(path).table for path in datasets], join="inner")

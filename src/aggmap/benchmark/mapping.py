@@ -1,0 +1,47 @@
+"""The layouts that methods build on a fold's saved geometry."""
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from sklearn.frozen import FrozenEstimator
+
+from aggmap.benchmark.estimators import make_estimator
+from aggmap.benchmark.splits import Fold
+from aggmap.datasets.record import Dataset
+from aggmap.maps.geometry import Geometry
+from aggmap.plan.specs import Cell, Component
+
+
+def fold_geometry(cell: Cell, fold: Fold, folders: Iterable[str]) -> Geometry | None:
+    if cell.method.layout is None:
+        return None
+    return load_geometry(folders, "whole" if cell.prefit.all_samples else fold.name)
+
+
+def load_geometry(folders: Iterable[str], fold_name: str) -> Geometry:
+    """A fold's geometry, from whichever of the map jobs' ``folders`` holds it."""
+    files = (Path(folder, f"{fold_name}.geometry") for folder in folders)
+    return Geometry.load(next(file for file in files if file.exists()))
+
+
+def layout_params(layout: Component, geometry: Geometry, dataset: Dataset) -> dict[str, Any]:
+    params = {"geometry": geometry, **layout.params}
+    if dataset.feature_groups is not None:
+        groups = zip(dataset.table.columns, dataset.feature_groups.tolist(), strict=True)
+        params.setdefault("feature_groups", dict(groups))
+    return params
+
+
+def layout_maker(
+    layout: Component, geometry: Geometry, dataset: Dataset, all_samples: bool
+) -> Callable[[Mapping[str, Any]], Any]:
+    """From the searched layout parameters to a layout that reuses ``geometry``."""
+    params = layout_params(layout, geometry, dataset)
+
+    def make(searched: Mapping[str, Any]) -> Any:
+        made = make_estimator(layout.estimator, {**params, **searched}, seed=0)
+        # The paper took its scaling from all samples too.
+        return FrozenEstimator(made.fit(dataset.table)) if all_samples else made
+
+    return make

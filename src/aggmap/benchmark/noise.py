@@ -1,0 +1,54 @@
+"""Gaussian noise on test samples, for models that were trained on clean ones."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from aggmap.benchmark.fitting import predict
+from aggmap.benchmark.predictions import prediction_table
+from aggmap.benchmark.seeds import derive_seed
+from aggmap.benchmark.splits import Fold
+from aggmap.datasets.record import Dataset
+from aggmap.plan.specs import Task
+
+_PUBLISHED_SEED = 123
+
+
+def noisy_predictions(
+    model: Any, dataset: Dataset, task: Task, fold: Fold, levels: Iterable[float]
+) -> pd.DataFrame:
+    """The fold's prediction table at each level, which the column ``noise_sd`` gives."""
+    return pd.concat(
+        prediction_table(
+            dataset, fold, fold.test, predict(model, table, len(dataset.classes))
+        ).assign(noise_sd=sd)
+        for sd, table in noisy_test_sets(dataset, task, fold, levels)
+    )
+
+
+def noisy_test_sets(
+    dataset: Dataset, task: Task, fold: Fold, levels: Iterable[float]
+) -> Iterator[tuple[float, pd.DataFrame]]:
+    """The fold's test rows at each standard deviation. All levels and methods share one draw.
+
+    Under ``strict`` the unit is each feature's training range. Under ``published`` it is the
+    range over all samples, to which the noisy values are then clipped.
+    """
+    test = dataset.table.iloc[fold.test]
+    clipped = task.protocol == "published"
+    reference = dataset.table if clipped else dataset.table.iloc[fold.train]
+    low, high = task.published.get("noise_range") or (
+        reference.min().fillna(0).to_numpy(),
+        reference.max().fillna(0).to_numpy(),
+    )
+    if clipped:
+        draw = np.random.RandomState(_PUBLISHED_SEED).standard_normal(test.shape)
+    else:
+        seed = derive_seed(task.seed, "noise", fold.name)
+        draw = np.random.default_rng(seed).standard_normal(test.shape)
+    noise = (draw * (high - low)).astype(np.float32)
+    for sd in levels:
+        values = test.to_numpy() + np.float32(sd) * noise
+        yield sd, pd.DataFrame(values.clip(low, high) if clipped else values, *test.axes)

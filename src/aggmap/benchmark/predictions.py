@@ -1,0 +1,47 @@
+"""The record from which every score is computed: class probabilities, sample by sample."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from aggmap.benchmark.splits import Fold
+from aggmap.datasets.record import Dataset
+from aggmap.tsv import write_tsv
+
+
+def prediction_table(
+    dataset: Dataset, fold: Fold, rows: np.ndarray, probabilities: np.ndarray
+) -> pd.DataFrame:
+    """``repeat, fold, sample, group, label, predicted`` and a column ``p_<class>`` a class."""
+    known = {
+        "repeat": fold.repeat,
+        "fold": fold.number,
+        "sample": dataset.table.index[rows],
+        "group": dataset.units[rows],
+        "label": dataset.labels[rows],
+    }
+    return pd.DataFrame(known).join(probability_columns(probabilities, dataset.classes))
+
+
+def probability_columns(probabilities: np.ndarray, classes: Sequence[str]) -> pd.DataFrame:
+    columns = pd.DataFrame(probabilities, columns=[f"p_{name}" for name in classes])
+    columns.insert(0, "predicted", np.array(classes)[probabilities.argmax(axis=1)])
+    return columns
+
+
+def save_predictions(
+    dataset: Dataset,
+    fold: Fold,
+    probabilities: np.ndarray,
+    folder: Path,
+    chosen: Mapping[str, object],
+    seconds: float,
+) -> None:
+    """Make ``folder``, with the fold's test probabilities and a line on how they were fitted."""
+    folder.mkdir()
+    write_tsv(prediction_table(dataset, fold, fold.test, probabilities), folder / "test.tsv")
+    fit = {"repeat": fold.repeat, "fold": fold.number, "chosen": json.dumps(chosen)}
+    write_tsv(pd.DataFrame([fit | {"fit_seconds": round(seconds, 3)}]), folder / "fit.tsv")

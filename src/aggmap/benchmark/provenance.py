@@ -1,0 +1,58 @@
+"""What a reader needs in order to repeat a run, or to doubt it."""
+
+import platform
+import subprocess
+from datetime import UTC, datetime
+from importlib.metadata import distributions
+from pathlib import Path
+
+from aggmap.benchmark.splits import Splits
+from aggmap.datasets.record import Dataset
+from aggmap.plan.experiments import Trial
+from aggmap.plan.specs import Entry
+
+
+def describe_software() -> Entry:
+    versions = {each.name.lower(): each.version for each in distributions()}
+    return {
+        "created": datetime.now(UTC).isoformat(timespec="seconds"),
+        "revision": _revision(),
+        "versions": {"python": platform.python_version(), **dict(sorted(versions.items()))},
+    }
+
+
+def describe_dataset(trial: Trial, dataset: Dataset, splits: Splits) -> Entry:
+    task = trial.task
+    return {
+        "id": task.dataset,
+        "title": task.entry.get("title", task.dataset),
+        "credit": task.entry.get("credit", ""),
+        "n_samples": len(dataset.table),
+        "n_features": dataset.table.shape[1],
+        "n_groups": len(set(dataset.units)),
+        "missing_share": float(dataset.table.isna().to_numpy().mean()),
+        "classes": {name: int((dataset.labels == name).sum()) for name in dataset.classes},
+        "design": dataset.design,
+        "repeats": task.splitting.repeats,
+        "outer": len(splits.outer) // task.splitting.repeats,
+        "inner": len(set((splits.outer or [splits.whole])[0].inner)),
+        "tune_by": trial.arms[0].cell.tune_by if trial.arms else None,
+        "notes": dataset.facts.get("notes", []),
+        "checksums": dataset.facts.get("checksums", {}),
+        "pictures_only": not trial.arms,
+        "entry": task.entry,
+        "map": None,
+        "examples": None,
+    }
+
+
+def _revision() -> str | None:
+    """The commit of the checkout that the library runs from, if it does."""
+    checkout = Path(__file__).parents[3]
+    if not (checkout / ".git").exists():
+        return None
+    command = ["git", "describe", "--always", "--dirty", "--abbrev=12"]
+    try:
+        return subprocess.check_output(command, cwd=checkout, text=True).strip()
+    except (OSError, subprocess.CalledProcessError):
+        return None

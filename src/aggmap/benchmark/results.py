@@ -1,0 +1,127 @@
+"""Fill a results folder from a run's intermediate files: tables, maps, models and provenance."""
+
+import json
+import shutil
+from collections import defaultdict
+from collections.abc import Collection
+from pathlib import Path
+
+import pandas as pd
+
+from aggmap.benchmark.collect import Tables, TrialTables
+from aggmap.benchmark.mapping import load_geometry
+from aggmap.benchmark.pictures import save_pictured_map
+from aggmap.benchmark.provenance import describe_dataset, describe_software
+from aggmap.benchmark.significance import rank_methods
+from aggmap.benchmark.splits import load_split_data
+from aggmap.datasets.record import Dataset
+from aggmap.plan.experiments import STUDY_COLUMNS, Trial
+from aggmap.plan.plan import Plan
+from aggmap.plan.specs import Entry
+from aggmap.tsv import write_tsv
+
+_OPTIONAL_TABLES = (*STUDY_COLUMNS, "biomarkers", "agreement", "new_samples")
+_NO_MODEL = "it runs as a rule of its own, which leaves no fitted model"
+
+
+def write_results(plan: Plan, available: Collection[str], folder: Path) -> None:
+    """Use the ``available`` intermediate files, and record what the lack of others leaves out."""
+    provenance = _outline(plan)
+    finished: defaultdict[int, set[tuple[str, str]]] = defaultdict(set)
+    for result in plan.results():
+        if all(file in available for file in result.files):
+            finished[id(result.trial)].add((result.method, result.what))
+        else:
+            provenance["missing"].append(_about(result.trial, result.method, result.what))
+
+    tables: Tables = defaultdict(list)
+    experiments = {each["name"]: each for each in provenance["experiments"]}
+    for trial in plan.trials:
+        done = finished[id(trial)]
+        if ("", "data") not in done:
+            continue
+        files = plan.paths.data(trial.task), plan.paths.splits(trial.task)
+        dataset, splits = load_split_data(*files)
+        facts = describe_dataset(trial, dataset, splits)
+        if ("", "map") in done:
+            facts |= _store_map(plan, trial, dataset, folder)
+        experiments[trial.experiment["name"]]["datasets"].append(facts)
+        provenance["final_models"] += _store_models(plan, trial, done, folder)
+        for name, parts in TrialTables(plan, trial, dataset, done).gather().items():
+            tables[name] += parts
+
+    tables["ranks"] = _ranks(tables["summary"])
+    provenance["tables"] = _write_tables(plan, tables, folder / "tables")
+    text = json.dumps(provenance, indent=1, default=str, ensure_ascii=False)
+    (folder / "provenance.json").write_text(text, encoding="utf-8")
+
+
+def _outline(plan: Plan) -> Entry:
+    config = plan.config
+    return {
+        "name": config["name"],
+        "seed": config["seed"],
+        "config": config,
+        "experiments": [{**each, "datasets": []} for each in config["experiments"]],
+        "methods": plan.methods,
+        "final_models": [],
+        "unavailable": [
+            _about(trial, method, what) | {"why": _NO_MODEL}
+            for trial in plan.trials
+            for method, what in trial.unavailable
+        ],
+        "missing": [],
+        **describe_software(),
+    }
+
+
+def _about(trial: Trial, method: str, what: str) -> Entry:
+    experiment, dataset = trial.experiment["name"], trial.task.dataset
+    return {"experiment": experiment, "dataset": dataset, "method": method, "what": what}
+
+
+def _store_map(plan: Plan, trial: Trial, dataset: Dataset, folder: Path) -> Entry:
+    assert trial.pictured and trial.pictured.method.layout
+    files = {"map": plan.map_file(trial), "examples": f"{plan.map_file(trial)}.examples.tsv"}
+    geometry = load_geometry(plan.paths.maps(trial.pictured.map_fit), "whole")
+    targets = [folder / file for file in files.values()]
+    save_pictured_map(trial.pictured.method.layout, geometry, dataset, *targets)
+    return files
+
+
+def _store_models(
+    plan: Plan, trial: Trial, done: Collection[tuple[str, str]], folder: Path
+) -> list[Entry]:
+    stored = []
+    for cell in trial.cells_for("final"):
+        if (cell.name, "final") in done:
+            path = plan.model_file(trial, cell)
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(plan.paths.final(cell), folder / path)
+            stored.append({"dataset": trial.task.dataset, "method": cell.name, "path": path})
+    return stored
+
+
+def _ranks(summaries: list[pd.DataFrame]) -> list[pd.DataFrame]:
+    if not summaries:
+        return []
+    keys = ["experiment", "protocol", "cut_down"]
+    ranked = [
+        rank_methods(rows).assign(**dict(zip(keys, values, strict=True)))
+        for values, rows in pd.concat(summaries).groupby(keys, sort=False)
+    ]
+    return [each[[*keys, *each.columns.drop(keys)]] for each in ranked]
+
+
+def _write_tables(plan: Plan, tables: Tables, folder: Path) -> list[str]:
+    folder.mkdir(parents=True, exist_ok=True)
+    # A table of a study that is no longer run would pass for a result of this run.
+    for name in _OPTIONAL_TABLES:
+        (folder / f"{name}.tsv").unlink(missing_ok=True)
+    empty = pd.DataFrame(columns=["experiment", "dataset", "protocol", "method", "cut_down"])
+    written = []
+    for file in plan.table_names():
+        parts = tables[file.partition(".")[0]]
+        write_tsv(pd.concat(parts) if parts else empty, folder / file)
+        written += [file] * bool(parts)
+    return written

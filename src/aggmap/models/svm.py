@@ -1,0 +1,29 @@
+"""A radial SVM with a grid that suits tables of any width."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.svm import SVC
+
+
+class RadialSVC(ClassifierMixin, BaseEstimator):
+    """scikit-learn's SVC for standardised features, with gamma = ``gamma_factor / n_features``."""
+
+    def __init__(self, C: float = 1.0, gamma_factor: float = 1.0, class_weight: str | None = None):
+        self.C = C
+        self.gamma_factor = gamma_factor
+        self.class_weight = class_weight
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        gamma = self.gamma_factor / np.shape(X)[1]
+        self.model_ = SVC(C=self.C, gamma=gamma, class_weight=self.class_weight).fit(X, y)
+        self.classes_ = self.model_.classes_
+        return self
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        return self.model_.decision_function(X)
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        return self.model_.predict(X)

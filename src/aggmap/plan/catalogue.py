@@ -1,0 +1,200 @@
+"""Built-in and users' datasets and methods, looked up by id and resolved into specs."""
+
+from collections.abc import Iterable, Mapping
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from aggmap.errors import InputError, listing, suggestion
+from aggmap.plan.schema import Entry, merge, read_yaml, validate
+from aggmap.plan.specs import AFTER_PREPARING, Component, Method, Task
+
+# With one of these, a user's entry stands alone even if a built-in one has the same id.
+_DEFINING_KEYS = {"base", "estimator", "rule", "table", "geo"}
+_SEARCHABLE_LAYOUT_PARAMS = ("layout__n_channels", "layout__scaling")
+_OWN_LAYOUT_PARAMS = {
+    "AggMap": ("embedding", "embedding_params", "n_neighbors", "min_dist", "spread", "solver"),
+    "OrderedLayout": ("order",),
+}
+
+
+class Catalogue:
+    """The entries under ``workflow/resources`` together with those of a config."""
+
+    def __init__(self, workflow: Path, config: Mapping[str, Any]):
+        resources = workflow / "resources"
+        self.built_in: dict[str, Entry] = {}
+        self.own: dict[str, Entry] = {}
+        self._schemas: dict[str, Entry] = {}
+        for kind in ("dataset", "method"):
+            files = sorted((resources / f"{kind}s").glob("*.yaml"))
+            self.built_in[kind] = {id: it for file in files for id, it in read_yaml(file).items()}
+            self.own[kind] = config.get(f"{kind}s", {})
+            self._schemas[kind] = read_yaml(workflow / "schemas" / f"{kind}.schema.yaml")
+        self.groups = read_yaml(resources / "dataset_groups.yaml")
+        self.layouts = read_yaml(resources / "layouts.yaml")
+        self.reductions = read_yaml(resources / "reductions.yaml")
+
+        for id in self.own["dataset"]:
+            self.dataset(id, "strict")
+        for id, entry in self.own["method"].items():
+            validate(entry, self._schemas["method"], f"methods.{id}")
+            self.method_entry(id)
+
+    def dataset_ids(self, names: Iterable[str]) -> list[str]:
+        """Replace the names of groups by their members."""
+        groups = {name: ids for name, ids in self.groups.items() if name not in self.own["dataset"]}
+        return list(dict.fromkeys(id for name in names for id in groups.get(name, [name])))
+
+    def dataset(self, id: str, protocol: str) -> Entry:
+        """A dataset's entry as it stands under ``protocol``."""
+        built_in, own = self._layers("dataset", id)
+        entry = _overlay(*built_in.values(), *own.values())
+        if protocol == "published":
+            if "published" not in entry:
+                raise InputError(
+                    f"Config: no published protocol is recorded for the dataset {id!r}. "
+                    "Use `protocol: strict`."
+                )
+            changes = entry["published"].get("dataset", {})
+            entry = _overlay(*built_in.values(), changes, *own.values())
+        changed = {key for layer in own.values() for key in layer}
+        if "expect" not in changed and changed - {"base", "transform", *AFTER_PREPARING}:
+            entry.pop("expect", None)  # the built-in counts are no longer this dataset's
+        validate(entry, self._schemas["dataset"], f"datasets.{id}")
+        return entry
+
+    def method_entry(self, id: str, task: Task | None = None) -> Entry:
+        """A method's entry: the catalogue's, changed by the task's dataset, then by the user."""
+        built_in, own = self._layers("method", id)
+        layers = [*built_in.values(), *(_dataset_changes(task, built_in) if task else ())]
+        entry: Entry = reduce(_change_method, [*layers, *own.values()], {})
+        # A variant is not to be mistaken for its base.
+        titles = [
+            layers[id]["title"] for layers in (own, built_in) if "title" in layers.get(id, {})
+        ]
+        entry["title"] = titles[0] if titles else id
+        if ("estimator" in entry) == ("rule" in entry):
+            raise InputError(
+                f"Config, at methods.{id}: a new method needs one of `estimator`, `rule` and "
+                f"`base`. To change a built-in one: {suggestion(id, self.built_in['method'])}"
+            )
+        return entry
+
+    def method(self, id: str, task: Task, changes: Entry | None = None) -> Method:
+        """Everything needed to fit a method on ``task``, after a study's ``changes``."""
+        entry = _change_method(self.method_entry(id, task), changes or {})
+        params, grids = entry["params"], entry["grid"]
+        reduction = layout = None
+        if entry.get("reduction"):
+            listed = _look_up("reduction", entry["reduction"], self.reductions)
+            fixed, params = _split_off("reduction__", params)
+            searched = {
+                f"reduction__{key}": values
+                for key, values in listed.get("grid", {}).items()
+                if key not in fixed
+            }
+            grids = [searched | grid for grid in grids]
+            reduction = Component(
+                listed["estimator"], listed.get("params", {}) | fixed, listed.get("scale", False)
+            )
+        fixed, params = _split_off("layout__", params)
+        if "layout" in entry:
+            _check_layout_method(id, entry)
+            layout = self._layout(entry["layout"], task, fixed)
+        plain = ("estimator", "rule", "preprocess", "select", "scale", "tune_epochs")
+        return Method(
+            params=params,
+            grid=grids,
+            reduction=reduction,
+            layout=layout,
+            max_features=task.entry.get("max_features"),
+            min_variance=task.entry.get("min_variance"),
+            **{key: entry[key] for key in plain if key in entry},
+        )
+
+    def _layout(self, id: str, task: Task, fixed: Entry) -> Component:
+        listed = _look_up("layout", id, self.layouts)
+        keys = {"max_features": "max_features", "min_variance": "variance_threshold"}
+        filters = {param: task.entry[key] for key, param in keys.items() if key in task.entry}
+        params = listed.get("params", {}) | filters | fixed
+        # So that a study can swap the layout and keep the rest of a method.
+        for owner, names in _OWN_LAYOUT_PARAMS.items():
+            if not listed["estimator"].endswith(f".{owner}"):
+                params = {key: value for key, value in params.items() if key not in names}
+        return Component(listed["estimator"], params)
+
+    def _layers(self, kind: str, id: str) -> tuple[dict[str, Entry], dict[str, Entry]]:
+        """The built-in and the user's entries that ``id`` is made of, each by id, bases first."""
+        built_in: dict[str, Entry] = {}
+        own: dict[str, Entry] = {}
+        current: str | None = id
+        while current in self.own[kind] and current not in own:
+            entry = self.own[kind][current]
+            own = {current: entry, **own}
+            if _DEFINING_KEYS.isdisjoint(entry) and current in self.built_in[kind]:
+                break
+            current = entry.get("base")
+        while current is not None:
+            if current in own and current not in self.built_in[kind]:
+                raise InputError(f"Config, at {kind}s.{id}: `base` leads in a circle.")
+            known = {**self.own[kind], **(self.groups if kind == "dataset" else {})}
+            entry = _look_up(kind, current, self.built_in[kind], also=known)
+            built_in = {current: entry, **built_in}
+            current = entry.get("base")
+        return built_in, own
+
+
+def _look_up(kind: str, id: str, entries: Mapping[str, Entry], also: Iterable[str] = ()) -> Entry:
+    if id not in entries:
+        choices = [name for name in [*entries, *also] if name != id]
+        raise InputError(f"Config: unknown {kind} {id!r}. {suggestion(id, choices)}")
+    return entries[id]
+
+
+def _dataset_changes(task: Task, ids: Iterable[str]) -> list[Entry]:
+    """The dataset's own layout settings, and what its paper did with the methods ``ids``."""
+    layout = {f"layout__{key}": value for key, value in task.entry.get("layout", {}).items()}
+    papers = task.published.get("methods", {})
+    return [{"params": layout}, *(papers[id] for id in ids if id in papers)]
+
+
+def _overlay(*layers: Entry) -> Entry:
+    """Later entries replace earlier ones key by key; null removes a key."""
+    entry = {key: value for layer in layers for key, value in layer.items()}
+    return {key: value for key, value in entry.items() if value is not None and key != "base"}
+
+
+def _change_method(entry: Entry, changes: Entry) -> Entry:
+    """Params merge by key and a grid is replaced. A parameter is either fixed or searched."""
+    fixed = changes.get("params", {})
+    inherited = [
+        {key: values for key, values in grid.items() if key not in fixed}
+        for grid in entry.get("grid", [{}])
+    ]
+    grids = changes.get("grid", inherited) or {}
+    grids = grids if isinstance(grids, list) else [grids]
+    changed = {**entry, **changes, "params": merge(entry.get("params", {}), fixed)}
+    changed["grid"] = [grid for index, grid in enumerate(grids) if grid not in grids[:index]]
+    changed.pop("base", None)
+    return changed
+
+
+def _split_off(prefix: str, params: Entry) -> tuple[Entry, Entry]:
+    """The parameters with ``prefix``, which they lose, and the others."""
+    taken = {key.removeprefix(prefix): it for key, it in params.items() if key.startswith(prefix)}
+    return taken, {key: it for key, it in params.items() if not key.startswith(prefix)}
+
+
+def _check_layout_method(id: str, entry: Entry) -> None:
+    if steps := [key for key in ("reduction", "select", "scale", "rule") if entry.get(key)]:
+        raise InputError(
+            f"Config, at methods.{id}: a method with a layout reads the table itself, so it "
+            f"cannot have {listing(steps)}. To drop features, give the dataset `max_features`."
+        )
+    searched = {key for grid in entry["grid"] for key in grid if key.startswith("layout__")}
+    if costly := sorted(searched.difference(_SEARCHABLE_LAYOUT_PARAMS)):
+        raise InputError(
+            f"Config, at methods.{id}.grid: inner folds share one map, so {listing(costly)} "
+            "cannot be searched. Compare its values as separate methods, with `base` and `params`."
+        )

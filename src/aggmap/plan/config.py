@@ -1,0 +1,57 @@
+"""A user's config, checked and completed with the schema's defaults."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from aggmap.errors import InputError, listing, suggestion
+from aggmap.plan.schema import Entry, merge, read_yaml, validate
+
+_EXPONENT = re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d+")
+
+
+def describes_experiment(config: Mapping[str, Any]) -> bool:
+    """Whether the user gave more than, say, another seed for the default experiment."""
+    return any(key in config for key in ("run", "experiments", "datasets", "methods"))
+
+
+def resolve_config(given: Mapping[str, Any], workflow: Path) -> Entry:
+    """Return the config with all defaults, and with ``run`` spelled out as ``experiments``."""
+    schema = read_yaml(workflow / "schemas" / "config.schema.yaml")
+    given = {
+        key: _with_exponents(value) if key in ("methods", "studies") else value
+        for key, value in given.items()
+    }
+    validate(given, schema)
+    if ("run" in given) == ("experiments" in given):
+        raise InputError(
+            "Config: give either `run` or `experiments`, for example\n"
+            "  run: {datasets: [wdbc], methods: [aggmapnet, rf]}"
+        )
+    defaults = {key: it["default"] for key, it in schema["properties"].items() if "default" in it}
+    config = merge(defaults, given)
+    inherited = {key: config[key] for key in ("name", "protocol", "cv", "cut_down")}
+    inherited |= {"studies": [], "options": config["studies"]}
+    experiments = [config.pop("run")] if "run" in config else config["experiments"]
+    config["experiments"] = [merge(inherited, each) for each in experiments]
+
+    names = Counter(experiment["name"] for experiment in config["experiments"])
+    if repeated := [name for name, count in names.items() if count > 1]:
+        raise InputError(f"Config: several experiments are named {listing(repeated)}.")
+    if only := config.get("only"):
+        chosen = only.split(",") if isinstance(only, str) else only
+        for name in set(chosen).difference(names):
+            raise InputError(f"Config, at only: no experiment {name!r}. {suggestion(name, names)}")
+        config["experiments"] = [each for each in config["experiments"] if each["name"] in chosen]
+    return config
+
+
+def _with_exponents(value: Any) -> Any:
+    """YAML 1.1 reads ``1e-4`` as text, which nobody who types it means."""
+    if isinstance(value, Mapping):
+        return {key: _with_exponents(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_exponents(item) for item in value]
+    return float(value) if isinstance(value, str) and _EXPONENT.fullmatch(value) else value

@@ -1,0 +1,179 @@
+"""Experiments as lists of cells: the comparison, and what each study adds to it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+
+from aggmap.errors import InputError, listing
+from aggmap.plan.catalogue import Catalogue
+from aggmap.plan.specs import Cell, Entry, Perturbation, Prefit, Splitting, Task
+
+# The column that tells a study's rows apart.
+STUDY_COLUMNS = {
+    "noise": "noise_sd",
+    "channels": "n_channels",
+    "layouts": "layout",
+    "prefit": "prefit",
+    "imbalance": "ratio",
+    "label_noise": "shuffled_share",
+}
+# Studies that vary a setting of one method. The others put every method under a condition.
+SETTING_STUDIES = ("channels", "layouts", "prefit")
+
+
+@dataclass(frozen=True)
+class Arm:
+    """A cell in the role that it plays: in the comparison, or at one level of a study.
+
+    One cell can play several. Five channels are both the comparison and a level of ``channels``.
+    """
+
+    cell: Cell
+    study: str | None = None
+    level: float | str | None = None
+
+    def __str__(self) -> str:
+        return f"{STUDY_COLUMNS[self.study]}={self.level}" if self.study else "comparison"
+
+
+@dataclass(frozen=True)
+class Trial:
+    """All that one experiment does with one dataset.
+
+    Attributes
+    ----------
+    pictured : Cell, optional
+        The cell whose map the report draws.
+    served : dict
+        For "noise", "explain" and "final", the cells whose fitted models they use.
+    unavailable : list of (method, use)
+        Where a user's rule leaves no model for such a use.
+    """
+
+    experiment: Entry
+    task: Task
+    arms: list[Arm]
+    pictured: Cell | None
+    served: dict[str, list[Cell]] = field(default_factory=dict)
+    unavailable: list[tuple[str, str]] = field(default_factory=list)
+
+    def cells_for(self, use: str) -> list[Cell]:
+        return self.served.get(use, [])
+
+    @property
+    def noise_options(self) -> Entry:
+        levels = self.experiment["options"]["noise"]["sd"]
+        return {"sd": levels, "range": self.task.published.get("noise_range")}
+
+    @property
+    def explain_options(self) -> Entry:
+        if self.experiment["options"]["explain"].get("explainer") == "shapley":
+            return {"explainer": "shapley"}
+        return self.task.published.get("explain", {})
+
+
+def plan_trials(config: Entry, catalogue: Catalogue) -> Iterator[Trial]:
+    for experiment in config["experiments"]:
+        _check(experiment, catalogue)
+        datasets = catalogue.dataset_ids(experiment["datasets"])
+        tasks = [_task(dataset, experiment, config["seed"], catalogue) for dataset in datasets]
+        for task in tasks:
+            prefit = Prefit(all_samples=task.published.get("prefit") == "all")
+            if experiment.get("one_map"):
+                prefit = Prefit(all_samples=True, pool=tuple(tasks))
+            yield _trial(experiment, task, prefit, catalogue)
+
+
+def _check(experiment: Entry, catalogue: Catalogue) -> None:
+    where = f"Config, in {experiment['name']!r}"
+    studies, options = experiment["studies"], experiment["options"]
+    for method in experiment["methods"]:
+        catalogue.method_entry(method)
+    chosen = {"final": experiment.get("final", [])}
+    if "explain" in studies:
+        chosen["explain.methods"] = options["explain"].get("methods", [])
+    for key, methods in chosen.items():
+        if strangers := [method for method in methods if method not in experiment["methods"]]:
+            raise InputError(
+                f"{where}: `{key}` names {listing(strangers)}, but its methods are "
+                f"{listing(experiment['methods'], most=30)}."
+            )
+    for study in set(SETTING_STUDIES).intersection(studies):
+        if "layout" not in catalogue.method_entry(method := options[study]["method"]):
+            raise InputError(f"{where}: `{study}` needs a method with a layout, not {method!r}.")
+
+    leaks = experiment.get("one_map") or (
+        "prefit" in studies and "all" in options["prefit"]["samples"]
+    )
+    if leaks and experiment["protocol"] == "strict":
+        raise InputError(f"{where}: only `protocol: published` lets a map see test samples.")
+    if experiment.get("final") and experiment["protocol"] != "strict":
+        raise InputError(f"{where}: `final` models need `protocol: strict`.")
+
+
+def _task(dataset: str, experiment: Entry, seed: int, catalogue: Catalogue) -> Task:
+    entry = catalogue.dataset(dataset, experiment["protocol"])
+    task = Task(dataset, experiment["protocol"], entry, seed=seed)
+    cv = {key: value for key, value in experiment["cv"].items() if key != "tune_by"}
+    cv |= task.published.get("cv", {})
+    if task.published:
+        cv |= experiment.get("published_cv", {})
+    if "seeds" in cv:
+        cv |= {"seeds": tuple(cv["seeds"]), "repeats": len(cv["seeds"])}
+    return replace(task, splitting=Splitting(**cv))
+
+
+def _trial(experiment: Entry, task: Task, prefit: Prefit, catalogue: Catalogue) -> Trial:
+    studies, options = experiment["studies"], experiment["options"]
+
+    def cell(name: str, changes: Entry | None = None) -> Cell:
+        method = catalogue.method(name, task, changes)
+        return Cell(task, name, method, prefit=prefit, tune_by=experiment["cv"]["tune_by"])
+
+    compared = [] if task.pictures_only else [cell(name) for name in experiment["methods"]]
+    if not compared:
+        return Trial(experiment, task, arms=[], pictured=cell("aggmapnet"))
+    arms = [Arm(each) for each in compared]
+    for study in studies:
+        arms += _study_arms(study, options.get(study, {}), compared, cell)
+
+    methods = experiment["methods"]
+    predicts = "predict" in task.entry and task.protocol == "strict"
+    wanted = {
+        "noise": methods if "noise" in studies else [],
+        "explain": options["explain"].get("methods", methods) if "explain" in studies else [],
+        "final": experiment.get("final", methods if predicts else []),
+    }
+    trial = Trial(experiment, task, arms, next((it.cell for it in arms if it.cell.map_fit), None))
+    for use, names in wanted.items():
+        chosen = [each for each in compared if each.name in names]
+        trial.served[use] = [each for each in chosen if not each.method.rule]
+        trial.unavailable.extend((each.name, use) for each in chosen if each.method.rule)
+    return trial
+
+
+def _study_arms(
+    study: str, options: Entry, compared: list[Cell], cell: Callable[..., Cell]
+) -> Iterator[Arm]:
+    """The cells that a study trains. The other studies only use the comparison's models."""
+    match study:
+        case "channels":
+            for count in options["counts"]:
+                params = {"layout__n_channels": count}
+                if "feature_groups" in compared[0].task.entry:
+                    params["layout__feature_groups"] = None  # they would fix the count
+                yield Arm(cell(options["method"], {"params": params}), study, count)
+        case "layouts":
+            params = {"layout__order": options["order"]} if "order" in options else {}
+            for name in options["layouts"]:
+                yield Arm(cell(options["method"], {"layout": name, "params": params}), study, name)
+        case "prefit":
+            base = cell(options["method"])
+            named = {"train": Prefit(), "all": Prefit(all_samples=True)}
+            for samples in options["samples"]:
+                prefit = named.get(samples) or replace(base.prefit, n_samples=samples)
+                yield Arm(replace(base, prefit=prefit), study, samples)
+        case "imbalance" | "label_noise":
+            for level in options["ratios" if study == "imbalance" else "shares"]:
+                change = Perturbation(study, level) if level else None
+                for each in compared:
+                    yield Arm(replace(each, perturbation=change), study, level)

@@ -1,0 +1,67 @@
+"""Where a run keeps its intermediate files: patterns for rules, and their filled-in forms."""
+
+from pathlib import Path
+
+from aggmap.plan.digest import settings_digest
+from aggmap.plan.sizing import Part, cell_parts, map_parts
+from aggmap.plan.specs import Cell, Entry, MapFit, Task
+
+DOWNLOADS = Path("downloads")
+
+
+class WorkPaths:
+    """Each ``key`` is a digest of all the settings behind the file."""
+
+    def __init__(self, work: Path):
+        self.root = work.as_posix()
+        cell = "{dataset}/{method}/{key}"
+        self.DATA = f"{self.root}/data/{{dataset}}/{{key}}.dataset"
+        self.SPLITS = f"{self.root}/splits/{{dataset}}/{{key}}.tsv"
+        self.CHECKED = f"{self.root}/inputs.checked"
+        self.MAPS = f"{self.root}/maps/{{dataset}}/{{key}}/{{part}}"
+        self.FOLDS = f"{self.root}/cells/{cell}/{{part}}"
+        self.NOISE = f"{self.root}/noise/{cell}/{{options}}.tsv.gz"
+        self.IMPORTANCE = f"{self.root}/explain/{cell}/{{options}}/{{part}}.tsv.gz"
+        self.FINAL = f"{self.root}/final/{cell}.model"
+        self.NEW_SAMPLES = f"{self.root}/final/{cell}/{{options}}.tsv"
+        self.FOLD_NAMES = f"{self.root}/exchange/{{dataset}}/{{key}}.folds"
+        self.EXCHANGE = f"{self.root}/exchange/{cell}/{{fold}}"
+        self.IMPORTED = f"{self.root}/cells/{cell}/imported"
+
+    def data(self, task: Task) -> str:
+        return self.DATA.format(dataset=task.dataset, key=task.data_key)
+
+    def splits(self, task: Task) -> str:
+        return self.SPLITS.format(dataset=task.dataset, key=task.key)
+
+    def maps(self, map_fit: MapFit | None) -> list[str]:
+        if map_fit is None:
+            return []
+        wildcards = {"dataset": map_fit.task.dataset, "key": map_fit.key}
+        return [self.MAPS.format(**wildcards, part=part) for part in map_parts(map_fit)]
+
+    def folds(self, cell: Cell) -> list[str]:
+        """Folders that together hold one folder for each outer fold."""
+        if cell.method.rule:
+            return [self.of(self.IMPORTED, cell)]
+        return [self.part(cell, part) for part in cell_parts(cell)]
+
+    def part(self, cell: Cell, part: Part) -> str:
+        return self.of(self.FOLDS, cell, part=part)
+
+    def noise(self, cell: Cell, options: Entry) -> str:
+        return self.of(self.NOISE, cell, options=settings_digest(options))
+
+    def importances(self, cell: Cell, options: Entry) -> list[str]:
+        digest = settings_digest(options)
+        return [self.of(self.IMPORTANCE, cell, options=digest, part=it) for it in cell_parts(cell)]
+
+    def final(self, cell: Cell) -> str:
+        return self.of(self.FINAL, cell)
+
+    def new_samples(self, cell: Cell) -> str:
+        return self.of(self.NEW_SAMPLES, cell, options=settings_digest(cell.task.entry["predict"]))
+
+    @staticmethod
+    def of(pattern: str, cell: Cell, **more: object) -> str:
+        return pattern.format(dataset=cell.task.dataset, method=cell.name, key=cell.key, **more)

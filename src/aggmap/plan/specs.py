@@ -1,0 +1,175 @@
+"""What jobs are told: plain descriptions of work, each named by a digest of what shapes it."""
+
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from aggmap.plan.digest import settings_digest
+
+Entry = dict[str, Any]
+
+# Layout parameters that only cut the tree, scale or pad, so that one geometry serves them all.
+AFTER_GEOMETRY = ("n_channels", "scaling", "feature_groups", "shape")
+
+# Keys of a dataset's entry that leave its prepared table as it is.
+AFTER_PREPARING = (
+    *("title", "credit", "predict", "layout", "max_features", "min_variance"),
+    *("pictures_only", "published"),
+)
+
+
+@dataclass(frozen=True)
+class Splitting:
+    """How folds are drawn. ``splitter`` and the seeds name a paper's scikit-learn splitter."""
+
+    outer: int = 5
+    inner: int = 5
+    repeats: int = 1
+    splitter: Literal["kfold", "stratified"] | None = None
+    seeds: tuple[int, ...] = ()
+    inner_seed: int | None = None
+
+
+@dataclass(frozen=True)
+class Task:
+    """A dataset under a protocol, with its splits."""
+
+    dataset: str
+    protocol: str
+    entry: Entry
+    splitting: Splitting = Splitting()
+    seed: int = 0
+
+    @property
+    def preparation(self) -> Entry:
+        return {key: value for key, value in self.entry.items() if key not in AFTER_PREPARING}
+
+    @property
+    def published(self) -> Entry:
+        """The paper's settings; none under ``strict``."""
+        return self.entry["published"] if self.protocol == "published" else {}
+
+    @property
+    def pictures_only(self) -> bool:
+        return self.entry.get("pictures_only", False)
+
+    @cached_property
+    def data_key(self) -> str:
+        return settings_digest(self.preparation)
+
+    @cached_property
+    def key(self) -> str:
+        return settings_digest(
+            self.data_key, self.protocol, asdict(self.splitting), self.seed, self.pictures_only
+        )
+
+
+@dataclass(frozen=True)
+class Component:
+    """A layout or a reduction."""
+
+    estimator: str
+    params: Entry = field(default_factory=dict)
+    scale: bool = False
+
+
+@dataclass(frozen=True)
+class Method:
+    """A method's entry, with all that it refers to filled in. docs/methods.md explains the keys."""
+
+    estimator: str | None = None
+    rule: str | None = None
+    params: Entry = field(default_factory=dict)
+    grid: list[Entry] = field(default_factory=lambda: [{}])
+    preprocess: bool = True
+    reduction: Component | None = None
+    select: int | None = None
+    scale: bool = False
+    layout: Component | None = None
+    tune_epochs: Literal["mean_best", "mean_curve", False] = False
+    max_features: int | None = None
+    min_variance: float | None = None
+
+    @property
+    def is_network(self) -> bool:
+        return bool(self.layout or self.tune_epochs or "epochs" in self.params)
+
+    @property
+    def modules(self) -> tuple[str, ...]:
+        """The module of each class that the method is made of."""
+        parts = (self, self.reduction, self.layout)
+        return tuple(it.estimator.rpartition(".")[0] for it in parts if it and it.estimator)
+
+
+@dataclass(frozen=True)
+class Perturbation:
+    """A change to the training rows: ``imbalance`` by a ratio or ``label_noise`` by a share."""
+
+    kind: Literal["imbalance", "label_noise"]
+    level: float
+
+    def __str__(self) -> str:
+        return f"{self.kind}={self.level:g}"
+
+
+@dataclass(frozen=True)
+class Prefit:
+    """The samples that a map is fitted on: by default, each fold's training part.
+
+    Attributes
+    ----------
+    all_samples : bool
+        Test samples too, as the paper did. Only ``published`` allows it.
+    n_samples : int, optional
+        Fit the geometry on so many of them, drawn at random.
+    pool : tuple of Task
+        Datasets that share one geometry, fitted on all their samples together.
+    """
+
+    all_samples: bool = False
+    n_samples: int | None = None
+    pool: tuple[Task, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return settings_digest(self.all_samples, self.n_samples, [it.data_key for it in self.pool])
+
+
+@dataclass(frozen=True)
+class MapFit:
+    """One layout's geometry on each training set of a task."""
+
+    task: Task
+    layout: Component
+    prefit: Prefit = Prefit()
+
+    @cached_property
+    def key(self) -> str:
+        return settings_digest(self.task.key, asdict(self.layout), self.prefit.key)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """The engine's unit: a method, in one setting, on a task, under a training perturbation."""
+
+    task: Task
+    name: str
+    method: Method
+    perturbation: Perturbation | None = None
+    prefit: Prefit = Prefit()
+    tune_by: str = "brier"
+
+    @cached_property
+    def map_fit(self) -> MapFit | None:
+        if not (layout := self.method.layout):
+            return None
+        params = {key: it for key, it in layout.params.items() if key not in AFTER_GEOMETRY}
+        owner = self.prefit.pool[0] if self.prefit.pool else self.task
+        return MapFit(owner, Component(layout.estimator, params), self.prefit)
+
+    @cached_property
+    def key(self) -> str:
+        return settings_digest(
+            *(self.task.key, self.name, asdict(self.method), str(self.perturbation)),
+            *(self.map_fit and self.map_fit.key, self.tune_by),
+        )

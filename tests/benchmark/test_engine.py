@@ -1,0 +1,168 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from aggmap.benchmark.evaluate import train
+from aggmap.benchmark.fitting import predict
+from aggmap.benchmark.map_fitting import mapped_rows, save_map
+from aggmap.benchmark.mapping import fold_geometry
+from aggmap.benchmark.noise import noisy_test_sets
+from aggmap.benchmark.splits import make_splits
+from aggmap.benchmark.tuning import choose_epochs
+from aggmap.plan.catalogue import Catalogue
+from aggmap.plan.specs import Cell, Prefit, Splitting, Task
+
+STRICT = Task("toy", "strict", {}, Splitting(outer=3, inner=2))
+PUBLISHED = replace(STRICT, protocol="published", entry={"published": {"prefit": "all"}})
+SHORT = {"params": {"epochs": 3, "kernel_size": 3}}
+
+
+@pytest.fixture
+def run_fold(root, tmp_path):
+    catalogue = Catalogue(root / "workflow", {})
+
+    def run(method, dataset, splits, number=0, task=STRICT, changes=None, tune_by="brier"):
+        spec, prefit = catalogue.method(method, task, changes), Prefit(task is PUBLISHED)
+        cell = Cell(task, method, spec, prefit=prefit, tune_by=tune_by)
+        fold = splits.outer[number]
+        if cell.map_fit:
+            mapped = splits.whole if prefit.all_samples else fold
+            save_map(cell.map_fit, mapped_rows(dataset, mapped), mapped, tmp_path)
+        return train(cell, dataset, fold, fold_geometry(cell, fold, [tmp_path]))
+
+    return run
+
+
+def with_other_test_rows(dataset, fold):
+    table, labels = dataset.table.copy(), dataset.labels.copy()
+    table.iloc[fold.test] = (
+        np.random.default_rng(1).normal(5, 30, (len(fold.test), 12)).astype("f4")
+    )
+    labels[fold.test] = labels[fold.test][::-1]
+    return replace(dataset, table=table, labels=labels)
+
+
+def test_tuning_agrees_with_scikit_learns_grid_search(make_dataset, run_fold):
+    dataset = make_dataset(shift=0.8)
+    dataset.table.iloc[::7, 1] = np.nan
+    splits = make_splits(dataset, STRICT)
+    trained = run_fold("lgr", dataset, splits, tune_by="log_loss")
+
+    fold = splits.outer[0]
+    data = dataset.table.iloc[fold.train], dataset.codes[fold.train]
+    steps = SimpleImputer(strategy="median"), StandardScaler(), LogisticRegression(max_iter=5000)
+    grid = {"logisticregression__C": [10.0**power for power in range(-4, 4)]}
+    inner = PredefinedSplit(fold.inner)
+    search = GridSearchCV(make_pipeline(*steps), grid, cv=inner, scoring="neg_log_loss").fit(*data)
+
+    assert trained.chosen == {"C": search.best_params_["logisticregression__C"]}
+    test = dataset.table.iloc[fold.test]
+    np.testing.assert_allclose(trained.model.predict_proba(test), search.predict_proba(test), 1e-5)
+    out_of_fold = cross_val_predict(search.best_estimator_, *data, cv=inner, method="predict_proba")
+    np.testing.assert_allclose(trained.inner_predictions["p_case"], out_of_fold[:, 1], 1e-5)
+
+
+@pytest.mark.parametrize(
+    ("method", "changes"),
+    [("aggmapnet", SHORT), ("lgr_pca", None), ("svm", {"reduction": "fold_change", "select": 5})],
+)
+def test_test_rows_and_labels_change_nothing_that_is_fitted(
+    make_dataset, run_fold, method, changes
+):
+    task = replace(STRICT, entry={"max_features": 9})
+    dataset, probe = make_dataset(), make_dataset(seed=5).table
+    dataset.table.iloc[::4, 0] = probe.iloc[::3, 0] = np.nan
+    splits = make_splits(dataset, task)
+    before, after = (
+        run_fold(method, each, splits, task=task, changes=changes)
+        for each in (dataset, with_other_test_rows(dataset, splits.outer[0]))
+    )
+    assert before.chosen == after.chosen
+    pd.testing.assert_frame_equal(before.inner_predictions, after.inner_predictions, rtol=0, atol=0)
+    np.testing.assert_array_equal(
+        before.model.predict_proba(probe), after.model.predict_proba(probe)
+    )
+
+
+def test_the_published_map_does_see_test_rows(make_dataset, run_fold):
+    dataset = make_dataset()
+    splits = make_splits(dataset, PUBLISHED)
+    changes = SHORT | {"tune_epochs": False}
+    before, after = (
+        run_fold("aggmapnet", each, splits, task=PUBLISHED, changes=changes).model.layout_
+        for each in (dataset, with_other_test_rows(dataset, splits.outer[0]))
+    )
+    scaled = before.scale(dataset.table)
+    np.testing.assert_allclose([scaled.min(axis=0), 1 - scaled.max(axis=0)], 0, atol=1e-5)
+    assert not np.allclose(scaled, after.scale(dataset.table))
+
+
+@pytest.mark.parametrize(
+    ("method", "n_features", "changes"),
+    [("lgr", 1000, {"select": 10}), ("aggmapnet", 12, {"params": {"epochs": 8, "kernel_size": 3}})],
+)
+def test_shuffled_labels_score_at_chance(make_dataset, run_fold, method, n_features, changes):
+    # Selecting 10 of 1,000 features on all samples would score above 0.75 here.
+    dataset = make_dataset(150, n_features)
+    dataset = replace(dataset, labels=np.random.default_rng(0).permutation(dataset.labels))
+    splits = make_splits(dataset, STRICT)
+    scores = []
+    for number, fold in enumerate(splits.outer):
+        model = run_fold(method, dataset, splits, number, changes=changes).model
+        probabilities = model.predict_proba(dataset.table.iloc[fold.test])
+        scores.append(roc_auc_score(dataset.codes[fold.test], probabilities[:, 1]))
+    assert np.mean(scores) == pytest.approx(0.5, abs=0.12)
+
+
+def test_test_samples_among_the_unlabelled_do_not_reach_the_map(make_dataset):
+    dataset, others = make_dataset(), make_dataset(seed=1).table
+    fold = make_splits(dataset, STRICT).outer[0]
+    renamed_copies = dataset.table.iloc[fold.test].add_prefix("copy of ", axis=0)
+    new = others.iloc[:5].add_prefix("new ", axis=0)
+    dataset = replace(dataset, unlabelled=pd.concat([renamed_copies, others.iloc[fold.test], new]))
+    assert list(mapped_rows(dataset, fold).index) == [*dataset.table.index[fold.train], *new.index]
+
+
+def test_epoch_rules():
+    curves = [(2, np.array([0.5, 0.8, 0.7])), (6, np.array([0.1, 0.2, 0.3, 0.3, 0.5, 0.6, 0.6]))]
+    assert choose_epochs(curves, "mean_best") == 4
+    assert choose_epochs(curves, "mean_curve") == 6
+
+
+@pytest.mark.parametrize("bad", [[np.nan, 1], [0.9, 0.9], [-0.5, 1.5], [1.0]])
+def test_a_broken_model_gives_an_error_and_no_score(make_dataset, bad):
+    class Broken:
+        def predict_proba(self, table):
+            return np.tile(bad, (len(table), 1))
+
+    with pytest.raises(RuntimeError, match="probabilities"):
+        predict(Broken(), make_dataset().table, 2)
+
+
+def test_strict_noise_is_in_units_of_the_training_range(make_dataset):
+    dataset = make_dataset(3000)
+    fold = make_splits(dataset, STRICT).outer[0]
+    dataset = with_other_test_rows(dataset, fold)
+    noisy = dict(noisy_test_sets(dataset, STRICT, fold, [0, 0.1, 0.4]))
+    test, training = dataset.table.iloc[fold.test], dataset.table.iloc[fold.train]
+    pd.testing.assert_frame_equal(noisy[0], test)
+    np.testing.assert_allclose((noisy[0.4] - test).std(), 0.4 * np.ptp(training, axis=0), rtol=0.08)
+    np.testing.assert_allclose(noisy[0.4] - test, 4 * (noisy[0.1] - test), atol=1e-3)
+
+
+def test_published_noise_scales_adds_and_clips(make_dataset):
+    dataset = make_dataset()
+    fold = make_splits(dataset, PUBLISHED).outer[0]
+    ((_, noisy),) = noisy_test_sets(dataset, PUBLISHED, fold, [0.3])
+    low, span = dataset.table.min(), dataset.table.max() - dataset.table.min()
+    scaled = (dataset.table.iloc[fold.test] - low) / span
+    expected = (scaled + np.random.RandomState(123).normal(0, 0.3, scaled.shape)).clip(0, 1)
+    np.testing.assert_allclose((noisy - low) / span, expected, atol=1e-5)

@@ -1,0 +1,114 @@
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from aggmap.errors import InputError
+from aggmap.plan.plan import Plan
+from aggmap.plan.sizing import cell_parts
+
+RUN = "name: test\nrun: {datasets: [cov_d], methods: [aggmapnet, rf]}\n"
+
+
+@pytest.fixture
+def plan(root):
+    return lambda text: Plan(yaml.safe_load(text), root / "workflow")
+
+
+def cells(plan):
+    return {arm.cell.name: arm.cell for arm in plan.trials[0].arms if not arm.study}
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        (RUN + "sede: 1", "unknown key 'sede'. Did you mean 'seed'"),
+        (RUN.replace("methods", "method"), "at run: unknown key 'method'. Did you mean 'methods'"),
+        (RUN.replace("cov_d", "COV-D"), "unknown dataset 'COV-D'. Did you mean 'cov_d'"),
+        (RUN.replace("rf", "xbg"), "unknown method 'xbg'. Did you mean 'xgb'"),
+        (RUN.replace("]}", "], studies: [nosie]}"), "Did you mean 'noise'"),
+        (RUN.replace("[cov_d]", "cov_d"), "at run.datasets: expected a list"),
+        (RUN.replace("name: test", ""), "'name' is missing"),
+        (RUN.replace("name: test", "name: ../up"), "a name of letters"),
+        ("name: test\ndatasets: {}", "give either `run` or `experiments`"),
+        (RUN + "cv: {outer: 1}", "at cv.outer: 1 is less than the minimum of 2"),
+        (RUN + "methods: {rf: {param: {}}}", "at methods.rf: unknown key 'param'.*'params'"),
+        (RUN + "methods: {rff: {params: {}}}", "methods.rff.*Did you mean 'rf'"),
+        (RUN + "methods: {rf: {grid: {max_depth: 3}}}", "grid.max_depth: expected a list"),
+        (RUN + "methods: {rf: {reduction: pac}}", "unknown reduction 'pac'.*'pca'"),
+        (RUN + "methods: {a: {base: b}, b: {base: a}}", "leads in a circle"),
+        (RUN + "methods: {rf: {estimator: 'gone.py:Model'}}", "no file 'gone.py'"),
+        (RUN + "methods: {aggmapnet: {grid: {layout__metric: [cosine]}}}", "cannot be searched"),
+        (RUN + "datasets: {x: {table: x.csv, lable: y}}", "unknown key 'lable'.*'label"),
+        (RUN + "datasets: {cov_d: {table: gone.csv, label: y}}", "no file 'gone.csv'"),
+        (RUN.replace("cov_d", "digits") + "protocol: published", "no published protocol"),
+        (RUN.replace("]}", "], final: [lgr]}"), "`final` names 'lgr'"),
+    ],
+)
+def test_a_faulty_config_is_refused_with_the_remedy(plan, config, message):
+    with pytest.raises(InputError, match=message):
+        plan(config)
+
+
+def test_a_users_config_gets_the_full_budgets(plan):
+    cell = cells(plan(RUN))["aggmapnet"]
+    assert (cell.task.splitting.outer, cell.task.splitting.inner) == (5, 5)
+    assert cell.method.params == {
+        "batch_size": 8,
+        "learning_rate": 1e-4,
+        "epochs": 100,
+        "patience": 15,
+    }
+
+
+def test_a_cells_key_follows_its_own_settings_alone(plan):
+    before = cells(plan(RUN))
+    more = """
+    name: other
+    run: {datasets: [cov_d, wdbc], methods: [lgr, rf, aggmapnet], studies: [noise]}
+    """
+    assert all(cells(plan(more))[name].key == cell.key for name, cell in before.items())
+
+    changed = cells(plan(RUN + "methods: {rf: {params: {n_estimators: 9}}}"))
+    assert changed["rf"].key != before["rf"].key
+    assert changed["aggmapnet"].key == before["aggmapnet"].key
+    for change in ("seed: 1", "cv: {inner: 3}", "datasets: {cov_d: {max_features: 9}}"):
+        assert cells(plan(RUN + change))["rf"].key != before["rf"].key
+
+
+def test_studies_share_cells_and_maps_with_the_comparison(plan):
+    studied = plan(RUN.replace("]}", "], studies: [channels, layouts, label_noise]}"))
+    # Beyond the comparison: 3 channel counts, 6 rival layouts, 5 shares for each of 2 methods.
+    assert len(studied.cells) == 2 + 3 + 6 + 10
+    assert len(studied.map_fits) == 7
+
+
+def test_a_users_changes_beat_the_papers_which_beat_the_catalogues(plan):
+    config = RUN + "protocol: published\nmethods: {aggmapnet: {params: {epochs: 2}}}"
+    cell = cells(plan(config))["aggmapnet"]
+    assert (cell.method.params["epochs"], cell.method.params["batch_size"]) == (2, 4)
+    assert cell.task.splitting.seeds == (8, 16, 32, 64, 128)
+
+
+def test_fixing_a_parameter_takes_it_out_of_the_inherited_grid(plan):
+    method = cells(plan(RUN + "methods: {rf: {params: {max_features: 1e-1}}}"))["rf"].method
+    assert method.params["max_features"] == 0.1
+    assert method.grid == [{"min_samples_leaf": [1, 3]}]
+
+
+def test_large_datasets_spread_their_folds_and_small_ones_do_not(plan):
+    assert len(cell_parts(cells(plan(RUN))["rf"])) == 1
+    parts = cell_parts(cells(plan(RUN.replace("cov_d", "tcga_t")))["rf"])
+    assert [list(range(5))[part.folds] for part in parts] == [[0], [1], [2], [3], [4]]
+
+
+def test_every_ready_config_makes_a_plan(plan, root):
+    for file in (root / "config").glob("*.yaml"):
+        assert plan(file.read_text()).cells
+
+
+def test_planning_imports_no_heavy_library():
+    code = "import sys, aggmap, aggmap.plan.plan; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"keras", "umap", "numba", "sklearn", "pandas", "snakemake"} & set(loaded)

@@ -1,0 +1,187 @@
+"""The workflow from end to end, as a user runs it."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from aggmap import FinalModel
+from aggmap.errors import InputError
+from aggmap.tsv import read_tsv
+
+DOWNSTREAM = {"check_inputs": 1, "collect_results": 1, "write_report": 1, "all": 1}
+
+
+def config(methods, run="", dataset="", more=""):
+    return f"""
+name: study
+run: {{datasets: [sepsis], methods: [{methods}], {run}}}
+cv: {{outer: 3, inner: 2}}
+datasets:
+  sepsis: {{table: table.csv, labels: labels.csv, label: diagnosis, transform: log2p1,
+           classes: [viral, bacterial], {dataset}}}
+{more}
+"""
+
+
+def table(project, name):
+    return read_tsv(project.results / "tables" / name)
+
+
+def test_from_two_files_to_a_report_biomarkers_and_predictions(with_table):
+    project = with_table
+    project.write("config.yaml", config("lgr", "studies: [noise, explain]", "predict: new.csv"))
+    project.run()
+
+    predictions = table(project, "predictions.tsv.gz")
+    assert sorted(predictions["sample"]) == [f"{number:03}" for number in range(48)]
+    by_fold = [
+        roc_auc_score(fold["label"] == "bacterial", fold["p_bacterial"])
+        for _, fold in predictions.groupby("fold")
+    ]
+    summary = table(project, "summary.tsv").set_index("metric")["mean"]
+    assert summary["roc_auc"] == pytest.approx(np.mean(by_fold))
+    assert summary["roc_auc"] > 0.9
+    clean = table(project, "noise.tsv").query("noise_sd == 0").set_index("metric")["mean"]
+    pd.testing.assert_series_equal(clean, summary)
+    assert set(table(project, "biomarkers.tsv")["feature"][:3]) == {
+        "PC(16:0/18:1)",
+        "[M+H]+",
+        "1,5-AG",
+    }
+    assert "sepsis" in (project.results / "report.html").read_text()
+    (facts,) = json.loads((project.results / "provenance.json").read_text())["experiments"][0][
+        "datasets"
+    ]
+    assert set(facts["checksums"]) == {"table.csv", "labels.csv"}
+
+    new = table(project, "new_samples.tsv")
+    assert list(new["predicted"]) == ["viral", "bacterial"] * 3
+    with pytest.raises(InputError, match="allow_pickle"):
+        FinalModel.load(project.results / "models/sepsis/lgr.model")
+    final = FinalModel.load(project.results / "models/sepsis/lgr.model", allow_pickle=True)
+    one = pd.read_csv(project.folder / "new.csv", index_col=0)[2:3]
+    assert final.predict_proba(one)["bacterial"].item() == pytest.approx(
+        new["p_bacterial"][2], abs=1e-6
+    )
+
+    assert not project.pending()
+    project.write(
+        "config.yaml", config("lgr, knn", "studies: [noise], final: [lgr]", "predict: new.csv")
+    )
+    assert project.pending() == {"evaluate_folds": 1, "add_test_noise": 1, **DOWNSTREAM}
+
+
+def test_a_mistyped_key_stops_the_run_at_once(with_table):
+    with_table.write("config.yaml", config("lgr", dataset="gruop: patient"))
+    assert "unknown key 'gruop'. Did you mean 'group'?" in with_table.run(fails=True)
+    assert not with_table.results.exists()
+
+
+def test_the_default_experiment_is_found_from_any_directory(project):
+    assert project.pending()["prepare_dataset"] == 1
+
+
+@pytest.mark.slow
+def test_a_fault_stops_all_training_and_costs_none_that_was_done(with_table):
+    project = with_table
+    project.write("config.yaml", config("lgr"))
+    project.run()
+    typo = "methods: {knn: {params: {n_neighbours: 3}}}"
+    project.write("config.yaml", config("lgr, svm, knn", more=typo))
+    assert "no parameter 'n_neighbours'. Did you mean 'n_neighbors'?" in project.run(fails=True)
+    assert not list(project.results.glob("work/cells/sepsis/svm/*/*"))
+    project.write("config.yaml", config("lgr, svm"))
+    assert project.pending() == {"evaluate_folds": 1, **DOWNSTREAM}
+
+
+@pytest.mark.slow
+def test_one_failing_method_leaves_a_partial_report(with_table):
+    project = with_table
+    broken = "methods: {broken: {base: lgr, params: {C: -1}}}"
+    project.write("config.yaml", config("broken, lgr", "studies: [noise]", more=broken))
+    assert "InvalidParameterError" in project.run("--keep-going", fails=True)
+    (log,) = project.results.glob("logs/cells/sepsis/broken/*/*.log")
+    assert "Traceback" in log.read_text()
+    assert not (project.results / "report.html").exists()
+
+    project.run("report_partial")
+    partial = project.results / "partial"
+    assert set(read_tsv(partial / "tables/summary.tsv")["method"]) == {"lgr"}
+    missing = json.loads((partial / "provenance.json").read_text())["missing"]
+    assert [(it["method"], it["what"]) for it in missing] == [
+        ("broken", "comparison"),
+        ("broken", "noise"),
+    ]
+    assert "broken" in (partial / "report.html").read_text()
+
+
+@pytest.mark.slow
+def test_a_killed_run_resumes_and_equals_an_undisturbed_one_on_one_core(with_table):
+    project = with_table
+    network = "methods: {aggmapnet: {params: {epochs: 4, kernel_size: 3}}}"
+    project.write("config.yaml", config("aggmapnet, lgr", dataset="predict: new.csv", more=network))
+    running = subprocess.Popen(project.command(), start_new_session=True, stderr=subprocess.DEVNULL)
+    while not list(project.results.glob("work/cells/*/aggmapnet/*/*.unfinished")):
+        assert running.poll() is None
+        time.sleep(0.05)
+    os.killpg(running.pid, signal.SIGKILL)
+    running.wait()
+    project.run()
+    resumed = table(project, "predictions.tsv.gz")
+
+    code = "import sys, aggmap; print(aggmap.FinalModel.load(sys.argv[1]).classes)"
+    saved = project.results / "models/sepsis/aggmapnet.model"
+    assert b"['viral', 'bacterial']" in subprocess.check_output([sys.executable, "-c", code, saved])
+
+    shutil.rmtree(project.results)
+    project.write("config.yaml", config("aggmapnet, lgr", more=network))
+    project.run(cores=1)
+    pd.testing.assert_frame_equal(table(project, "predictions.tsv.gz"), resumed, check_exact=True)
+
+
+@pytest.mark.slow
+def test_results_follow_the_config_and_the_table_without_snakemakes_records(with_table):
+    project = with_table
+    for penalty in (1, 2, 1):
+        shutil.rmtree(project.folder / ".snakemake", ignore_errors=True)
+        project.write(
+            "config.yaml", config("lgr", more=f"methods: {{lgr: {{grid: {{C: [{penalty}]}}}}}}")
+        )
+        project.run()
+        assert set(table(project, "scores.tsv")["chosen"]) == {f'{{"C": {penalty}}}'}
+    rows = (project.folder / "table.csv").read_text().splitlines()
+    project.write("table.csv", "\n".join([rows[0], *rows[:0:-1]]))
+    assert project.pending()["evaluate_folds"] == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("example", "method", "file", "rerun"),
+    [
+        ("own_class", "extra_trees", None, None),
+        ("own_file", "rank_lda", "rank_lda.py", {"evaluate_folds": 1, "add_test_noise": 1}),
+        ("own_rule", "centroids", "centroids.awk", {"fit_centroids": 3, "import_folds": 1}),
+    ],
+)
+def test_the_three_ways_to_add_a_method(project, example, method, file, rerun):
+    shutil.copytree(project.root / "examples" / example, project.folder, dirs_exist_ok=True)
+    with (project.folder / "config.yaml").open("a") as text:
+        text.write("cv: {outer: 3, inner: 2}\n")
+    project.results = project.results.with_name(example)
+    project.run()
+    scores = table(project, "summary.tsv").set_index(["method", "metric"])["mean"]
+    assert scores[method, "roc_auc"] > 0.97
+    assert method in set(table(project, "pairwise.tsv")[["method", "other"]].stack())
+    assert not project.pending()
+    if file:
+        project.write(file, (project.folder / file).read_text() + "# Edited.\n")
+        assert {rule: n for rule, n in project.pending().items() if rule not in DOWNSTREAM} == rerun

@@ -1,0 +1,92 @@
+# AggMapNet and the usual baselines. docs/methods.md explains the keys.
+
+aggmapnet:
+  title: AggMapNet
+  cite: Shen et al. (2022) Nucleic Acids Res 50:e45
+  estimator: aggmap.models.aggmapnet.AggMapNetClassifier
+  layout: umap
+  params:
+    layout__n_channels: 5
+    layout__scaling: minmax
+    batch_size: 8
+    learning_rate: 1.0e-4
+    epochs: 100
+    patience: 15
+  tune_epochs: mean_best
+
+rf:
+  title: Random forest
+  cite: Breiman (2001) Mach Learn 45:5
+  estimator: sklearn.ensemble.RandomForestClassifier
+  params: {n_estimators: 500}
+  grid: {max_features: [sqrt, 0.1], min_samples_leaf: [1, 3]}
+
+lgr:
+  title: Logistic regression
+  estimator: sklearn.linear_model.LogisticRegression
+  scale: true
+  params: {max_iter: 5000}
+  grid: {C: [1.0e-4, 1.0e-3, 0.01, 0.1, 1, 10, 100, 1000]}
+
+knn:
+  title: Nearest neighbours
+  estimator: aggmap.models.neighbours.NeighboursClassifier
+  scale: true
+  grid: {n_neighbors: [1, 3, 5, 7, 9, 15, 25], weights: [uniform, distance]}
+
+rotf:
+  title: Rotation forest
+  cite: Rodríguez et al. (2006) IEEE Trans Pattern Anal Mach Intell 28:1619
+  estimator: sktime.classification.sklearn.RotationForest
+  # Each tree fits one PCA to every few features: a whole transcriptome would take days.
+  select: 300
+  params: {n_estimators: 100}
+  grid:
+    - {min_group: [3], max_group: [3]}
+    - {min_group: [10], max_group: [10]}
+
+xgb:
+  title: XGBoost
+  cite: Chen and Guestrin (2016) Proc KDD:785
+  estimator: xgboost.XGBClassifier
+  params: {learning_rate: 0.05, subsample: 0.8, colsample_bytree: 0.3, max_bin: 64}
+  grid: {max_depth: [2, 4, 6], n_estimators: [100, 400]}
+
+lgb:
+  title: LightGBM
+  cite: Ke et al. (2017) Adv Neural Inf Process Syst 30:3146
+  estimator: lightgbm.LGBMClassifier
+  params:
+    learning_rate: 0.05
+    subsample: 0.8
+    subsample_freq: 1
+    colsample_bytree: 0.3
+    max_bin: 63
+    min_data_in_bin: 1
+    deterministic: true
+    force_col_wise: true
+    verbose: -1
+  # With the default of 20 samples a leaf, a small cohort allows no split at all.
+  grid: {min_child_samples: [3, 20], num_leaves: [4, 16], n_estimators: [100, 400]}
+
+svm:
+  title: Radial SVM
+  cite: &svm Cortes and Vapnik (1995) Mach Learn 20:273
+  estimator: aggmap.models.svm.RadialSVC
+  scale: true
+  grid: {C: [0.1, 1, 10, 100], gamma_factor: [0.1, 0.3, 1, 3]}
+
+svm_linear:
+  title: Linear SVM
+  cite: *svm
+  estimator: sklearn.svm.SVC
+  scale: true
+  params: {kernel: linear}
+  grid: {C: [1.0e-4, 1.0e-3, 0.01, 0.1, 1, 10]}
+
+mlp:
+  title: Multilayer perceptron
+  estimator: sklearn.neural_network.MLPClassifier
+  scale: true
+  params: {max_iter: 500, tol: 1.0e-3}
+  grid: {hidden_layer_sizes: [[128], [64, 64]], alpha: [1.0e-3, 0.1, 1, 10]}

@@ -1,0 +1,229 @@
+# The plan, and the functions through which rules look things up in it.
+
+import re
+from pathlib import Path
+
+from snakemake.exceptions import WorkflowError
+
+from aggmap.datasets.sources import local_files, remote_files
+from aggmap.errors import InputError
+from aggmap.plan import sizing
+from aggmap.plan.config import describes_experiment
+from aggmap.plan.digest import source_digest
+from aggmap.plan.lock import hold_lock
+from aggmap.plan.paths import DOWNLOADS
+from aggmap.plan.plan import Plan, layout_files, method_files, predict_files
+from aggmap.plan.schema import merge, read_yaml
+
+WORKFLOW = Path(str(workflow.current_basedir)).parent
+ENVIRONMENT = str(WORKFLOW.parent / "envs" / "environment.yaml")
+
+
+def make_plan():
+    given = config
+    if not describes_experiment(given):
+        default = workflow.source_path("../../config/config.yaml")
+        given = merge(read_yaml(Path(default)), given)
+    try:
+        return Plan(given, WORKFLOW)
+    except InputError as error:
+        raise WorkflowError(str(error)) from None
+
+
+plan = make_plan()
+paths = plan.paths
+RESULTS = plan.folder.as_posix()
+
+
+wildcard_constraints:
+    dataset=r"\w[\w.-]*",
+    method=r"\w[\w.-]*",
+    key="[0-9a-f]{10}",
+    options="[0-9a-f]{10}",
+    part=r"\d+of\d+",
+    fold=r"repeat\d+-fold\d+",
+
+
+def log_for(output):
+    """An intermediate file's log has the same path, under logs/."""
+    return f"{RESULTS}/logs{output.removeprefix(paths.root)}.log"
+
+
+def code_of(script):
+    """Snakemake does not see edits to imported modules, so rules carry their digest."""
+    return source_digest(WORKFLOW / "scripts" / script)
+
+
+def method_code_of(script):
+    """As `code_of`, with the modules of the job's own method."""
+
+    def digest(wildcards):
+        method = cell(wildcards).method
+        unused = () if method.layout else ("aggmap.maps",)
+        return source_digest(WORKFLOW / "scripts" / script, method.modules, unused)
+
+    return digest
+
+
+def layout_code(wildcards):
+    home = map_fit(wildcards).layout.estimator.rpartition(".")[0]
+    return source_digest(WORKFLOW / "scripts" / "fit_maps.py", (home,))
+
+
+# What a job's wildcards stand for.
+
+
+def remote(wildcards):
+    return plan.remote[wildcards.file]
+
+
+def preparation(wildcards):
+    return plan.prepared[wildcards.dataset, wildcards.key].preparation
+
+
+def task(wildcards):
+    return plan.tasks[wildcards.dataset, wildcards.key]
+
+
+def map_fit(wildcards):
+    return plan.map_fits[wildcards.dataset, wildcards.key]
+
+
+def cell(wildcards):
+    return plan.cells[wildcards.dataset, wildcards.key]
+
+
+def study_options(wildcards):
+    return plan.options[wildcards.options]
+
+
+def whole_plan(wildcards):
+    return plan
+
+
+# Resources: from the size of the job's table, and raised with each attempt.
+
+
+def largest_task(wildcards):
+    """Of the job's dataset, or of the whole run if the job has none."""
+    name = wildcards.get("dataset")
+    tasks = [each for each in plan.tasks.values() if name in (None, each.dataset)]
+    return max(tasks, key=lambda each: sizing.memory_mb([each]))
+
+
+def table_memory(wildcards, attempt):
+    return attempt * sizing.memory_mb([largest_task(wildcards)])
+
+
+def map_memory(wildcards, attempt):
+    fit = map_fit(wildcards)
+    return attempt * sizing.memory_mb(fit.prefit.pool or [fit.task], maps=True)
+
+
+def table_minutes(wildcards, attempt):
+    return attempt * sizing.minutes(largest_task(wildcards))
+
+
+def training_minutes(wildcards, attempt):
+    this = cell(wildcards)
+    return attempt * sizing.minutes(this.task, sizing.fold_seconds(this))
+
+
+def network_ids():
+    """A pattern for the methods that train networks, whose rule can ask for a GPU."""
+    ids = {each.name for each in plan.cells.values() if each.method.is_network}
+    return "|".join(map(re.escape, sorted(ids))) or "(?!)"
+
+
+# Inputs.
+
+
+def downloads_of(entry):
+    return [(DOWNLOADS / name).as_posix() for name in remote_files(entry)]
+
+
+def raw_files(wildcards):
+    entry = preparation(wildcards)
+    return downloads_of(entry) + local_files(entry)
+
+
+def prepared_data(wildcards):
+    return paths.data(task(wildcards))
+
+
+def files_to_check(wildcards):
+    files = [file for each in plan.cells.values() for file in method_files(each)]
+    for trial in plan.trials:
+        files += [*split_data(trial.task).values(), *predict_files(trial.task)]
+    return sorted(set(files))
+
+
+def split_data(task):
+    return {"data": paths.data(task), "splits": paths.splits(task)}
+
+
+def task_inputs(wildcards):
+    return split_data(task(wildcards))
+
+
+def map_inputs(wildcards):
+    fit = map_fit(wildcards)
+    pool = [paths.data(each) for each in fit.prefit.pool]
+    return {**split_data(fit.task), "pool": pool, "files": layout_files(fit)}
+
+
+def cell_data(wildcards):
+    return split_data(cell(wildcards).task)
+
+
+def training_inputs(wildcards):
+    this = cell(wildcards)
+    return {
+        **split_data(this.task),
+        "maps": paths.maps(this.map_fit),
+        "files": method_files(this),
+    }
+
+
+def fitted_folds(wildcards):
+    return paths.folds(cell(wildcards))
+
+
+def new_samples(wildcards):
+    return predict_files(cell(wildcards).task)
+
+
+def finished_work(wildcards):
+    return plan.work_files(finished_only=True)
+
+
+def returned_probabilities(wildcards):
+    """What a user's rule has to write for each fold, once the folds are known."""
+    this = cell(wildcards)
+    listed = checkpoints.list_folds.get(dataset=wildcards.dataset, key=this.task.key)
+    return [
+        paths.of(fold_probabilities(this.name), this, fold=name)
+        for name in Path(listed.output.names).read_text().split()
+    ]
+
+
+# For users' own rules: see docs/adding-methods.md.
+
+
+def fold_table(name):
+    """The exported table "train", "labels" or "test" of a job's fold."""
+
+    def path(wildcards):
+        folder = paths.of(paths.EXCHANGE, cell(wildcards), fold=wildcards.fold)
+        return f"{folder}/{name}.tsv"
+
+    return path
+
+
+def fold_probabilities(method):
+    """Where the rule of ``method`` writes a fold's class probabilities."""
+    return f"{paths.EXCHANGE.replace('{method}', method)}/probabilities.tsv"
+
+
+def fold_log(method):
+    return log_for(fold_probabilities(method))

@@ -1,0 +1,54 @@
+rule evaluate_folds:
+    """For each outer fold of this part: tune on inner folds, refit, and predict."""
+    input:
+        unpack(training_inputs),
+        checked=ancient(paths.CHECKED),
+    output:
+        folds=directory(paths.FOLDS),
+    log:
+        log_for(paths.FOLDS),
+    priority: 1
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=table_memory,
+        runtime=training_minutes,
+    params:
+        cell=cell,
+        code=method_code_of("evaluate_folds.py"),
+    script:
+        "../scripts/evaluate_folds.py"
+
+
+# The same under a name of its own, so that networks start first and can be given a GPU.
+use rule evaluate_folds as evaluate_network with:
+    wildcard_constraints:
+        method=network_ids(),
+    priority: 2
+
+
+ruleorder: evaluate_network > evaluate_folds
+
+
+rule add_test_noise:
+    """Let each fold's fitted model predict noisy copies of its test samples."""
+    input:
+        unpack(cell_data),
+        folds=fitted_folds,
+    output:
+        predictions=paths.NOISE,
+    log:
+        log_for(paths.NOISE),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=table_memory,
+        runtime=training_minutes,
+    params:
+        cell=cell,
+        options=study_options,
+        code=method_code_of("add_test_noise.py"),
+    script:
+        "../scripts/add_test_noise.py"

@@ -1,0 +1,43 @@
+rule fit_final_model:
+    """Tune and refit a method on all labelled samples."""
+    input:
+        unpack(training_inputs),
+        checked=ancient(paths.CHECKED),
+    output:
+        model=paths.FINAL,
+    log:
+        log_for(paths.FINAL),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=table_memory,
+        runtime=training_minutes,
+    params:
+        cell=cell,
+        code=method_code_of("fit_final_model.py"),
+    script:
+        "../scripts/fit_final_model.py"
+
+
+rule predict_new_samples:
+    """Score the dataset's `predict` table with a final model."""
+    input:
+        model=paths.FINAL,
+        table=new_samples,
+        checked=ancient(paths.CHECKED),
+    output:
+        predictions=paths.NEW_SAMPLES,
+    log:
+        log_for(paths.NEW_SAMPLES),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=table_memory,
+        runtime=table_minutes,
+    params:
+        cell=cell,
+        code=code_of("predict_new_samples.py"),
+    script:
+        "../scripts/predict_new_samples.py"

@@ -1,0 +1,21 @@
+rule fit_maps:
+    """Fit a layout's geometry to each training set. Channel counts and methods share it."""
+    input:
+        unpack(map_inputs),
+        checked=ancient(paths.CHECKED),
+    output:
+        maps=directory(paths.MAPS),
+    log:
+        log_for(paths.MAPS),
+    priority: 3
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=map_memory,
+        runtime=table_minutes,
+    params:
+        map_fit=map_fit,
+        code=layout_code,
+    script:
+        "../scripts/fit_maps.py"

@@ -1,0 +1,27 @@
+rule collect_results:
+    """Compute every table from the saved predictions, and store maps, models and provenance."""
+    input:
+        work=plan.work_files(),
+    output:
+        tables=report(
+            [f"{RESULTS}/tables/{name}" for name in plan.table_names()],
+            caption="../report/tables.rst",
+            category="Tables",
+        ),
+        stored=[f"{RESULTS}/{file}" for file in plan.stored_files()],
+        provenance=f"{RESULTS}/provenance.json",
+        # The other outputs' names say nothing of the config that they came from.
+        stamp=f"{paths.root}/collected.{plan.key}",
+    log:
+        f"{RESULTS}/logs/collect_results.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=table_memory,
+        runtime=table_minutes,
+    params:
+        plan=whole_plan,
+        code=code_of("collect_results.py"),
+    script:
+        "../scripts/collect_results.py"

@@ -1,0 +1,129 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: A config of the workflow. config/README.md explains each key.
+type: object
+additionalProperties: false
+required: [name]
+properties:
+  name: {$ref: "#/$defs/id"}
+  seed: {type: integer, minimum: 0, default: 0}
+  protocol: {$ref: "#/$defs/protocol", default: strict}
+  cut_down: {type: string, default: ""}
+  cv:
+    $ref: "#/$defs/cv"
+    default: {outer: 5, inner: 5, repeats: 1, tune_by: brier}
+  run: {$ref: "#/$defs/experiment"}
+  experiments:
+    type: array
+    minItems: 1
+    items: {$ref: "#/$defs/experiment", required: [name]}
+  only: {type: [string, array], items: {type: string}}
+  # Entries are checked by dataset.schema.yaml and method.schema.yaml.
+  datasets: {$ref: "#/$defs/entries", default: {}}
+  methods: {$ref: "#/$defs/entries", default: {}}
+  studies:
+    $ref: "#/$defs/options"
+    default:
+      noise: {sd: [0, 0.08, 0.16, 0.24, 0.32, 0.4, 0.48]}
+      channels: {method: aggmapnet, counts: [1, 3, 5, 9]}
+      layouts: {method: aggmapnet, layouts: [umap, tsne, mds, spectral, given, random, refined]}
+      prefit: {method: aggmapnet, samples: [10, 30, train]}
+      imbalance: {ratios: [1, 2, 4, 8]}
+      label_noise: {shares: [0, 0.1, 0.2, 0.3, 0.4, 0.5]}
+      explain: {top_k: 20}
+
+$defs:
+  id:
+    description: a name of letters, digits, "_", "." and "-" that starts with a letter or digit
+    type: string
+    pattern: '^\w[\w.-]*$'
+    maxLength: 100
+  ids: {type: array, uniqueItems: true, items: {$ref: "#/$defs/id"}}
+  levels: {type: array, uniqueItems: true, minItems: 1}
+  entries:
+    type: object
+    propertyNames: {$ref: "#/$defs/id"}
+    additionalProperties: {type: object}
+  protocol: {enum: [strict, published]}
+  cv:
+    type: object
+    additionalProperties: false
+    properties:
+      outer: {type: integer, minimum: 2}
+      inner: {type: integer, minimum: 2}
+      repeats: {type: integer, minimum: 1}
+      tune_by: {enum: [brier, log_loss, roc_auc, pr_auc, accuracy, balanced_accuracy, kappa, mcc]}
+  experiment:
+    type: object
+    additionalProperties: false
+    required: [datasets, methods]
+    properties:
+      name: {$ref: "#/$defs/id"}
+      datasets: {$ref: "#/$defs/ids", minItems: 1}
+      methods: {$ref: "#/$defs/ids"}
+      studies:
+        type: array
+        uniqueItems: true
+        items: {enum: [noise, channels, layouts, prefit, imbalance, label_noise, explain]}
+      final: {$ref: "#/$defs/ids"}
+      protocol: {$ref: "#/$defs/protocol"}
+      cv: {$ref: "#/$defs/cv"}
+      cut_down: {type: string}
+      options: {$ref: "#/$defs/options"}
+      one_map: {type: boolean}
+      published_cv:
+        type: object
+        additionalProperties: false
+        properties:
+          splitter: {enum: [kfold, stratified]}
+          outer: {type: integer, minimum: 2}
+          inner: {type: integer, minimum: 2}
+          seeds: {$ref: "#/$defs/levels", items: {type: integer, minimum: 0}}
+  options:
+    type: object
+    additionalProperties: false
+    properties:
+      noise:
+        type: object
+        additionalProperties: false
+        properties:
+          sd: {$ref: "#/$defs/levels", items: {type: number, minimum: 0}}
+      channels:
+        type: object
+        additionalProperties: false
+        properties:
+          method: {$ref: "#/$defs/id"}
+          counts: {$ref: "#/$defs/levels", items: {type: integer, minimum: 1}}
+      layouts:
+        type: object
+        additionalProperties: false
+        properties:
+          method: {$ref: "#/$defs/id"}
+          layouts: {$ref: "#/$defs/levels", items: {$ref: "#/$defs/id"}}
+          order: {type: string}
+      prefit:
+        type: object
+        additionalProperties: false
+        properties:
+          method: {$ref: "#/$defs/id"}
+          samples:
+            $ref: "#/$defs/levels"
+            items:
+              description: train, all, or a number of samples from 2 up
+              anyOf: [{enum: [train, all]}, {type: integer, minimum: 2}]
+      imbalance:
+        type: object
+        additionalProperties: false
+        properties:
+          ratios: {$ref: "#/$defs/levels", items: {type: number, minimum: 1}}
+      label_noise:
+        type: object
+        additionalProperties: false
+        properties:
+          shares: {$ref: "#/$defs/levels", items: {type: number, minimum: 0, maximum: 1}}
+      explain:
+        type: object
+        additionalProperties: false
+        properties:
+          methods: {$ref: "#/$defs/levels", items: {$ref: "#/$defs/id"}}
+          top_k: {type: integer, minimum: 1}
+          explainer: {enum: [simply, shapley]}

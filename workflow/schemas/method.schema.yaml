@@ -1,0 +1,27 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: One method, built in or a user's. docs/methods.md explains each key.
+type: object
+additionalProperties: false
+properties:
+  title: {type: string}
+  cite: {type: string}
+  base: {type: string}
+  estimator:
+    description: package.module.Class, or file.py:name for a class or function of your own
+    type: string
+    pattern: '^(\w+(\.\w+)+|.+\.py:\w+)$'
+  rule: {type: string}
+  params: {type: object}
+  grid:
+    type: [object, array]
+    additionalProperties: {$ref: "#/$defs/values"}
+    items: {type: object, additionalProperties: {$ref: "#/$defs/values"}}
+  preprocess: {type: boolean}
+  reduction: {type: [string, "null"]}
+  select: {type: [integer, "null"], minimum: 1}
+  scale: {type: boolean}
+  layout: {type: string}
+  tune_epochs: {enum: [mean_best, mean_curve, false]}
+
+$defs:
+  values: {type: array, minItems: 1}

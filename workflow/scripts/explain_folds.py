@@ -1,0 +1,26 @@
+import pandas as pd
+from job import job
+
+from aggmap.benchmark.evaluate import saved_models
+from aggmap.benchmark.importance import explain_fold
+from aggmap.benchmark.seeds import derive_seed
+from aggmap.benchmark.splits import load_split_data
+from aggmap.tsv import write_tsv
+
+with job() as snakemake:
+    dataset, splits = load_split_data(snakemake.input.data, snakemake.input.splits)
+    table, codes = dataset.table, dataset.codes
+    importances = [
+        explain_fold(
+            model,
+            *(table.iloc[fold.train], codes[fold.train]),
+            *(table.iloc[fold.test], codes[fold.test]),
+            dataset.classes,
+            snakemake.params.options,
+            derive_seed(snakemake.params.cell.task.seed, "explain", fold.name),
+        ).assign(repeat=fold.repeat, fold=fold.number)
+        for fold, model in saved_models(splits.outer, [snakemake.input.folds])
+    ]
+    # A dataset's own folds can be fewer than the parts that were planned.
+    found = pd.concat(importances) if importances else pd.DataFrame(columns=["repeat", "fold"])
+    write_tsv(found, snakemake.output.importances)

@@ -1,0 +1,11 @@
+from job import job, whole_folder
+
+from aggmap.benchmark.map_fitting import mapped_folds, mapped_rows, pooled_rows, save_map
+from aggmap.benchmark.splits import load_split_data
+from aggmap.plan.sizing import Part
+
+with job() as snakemake, whole_folder(snakemake.output.maps) as folder:
+    map_fit, pool = snakemake.params.map_fit, snakemake.input.pool
+    dataset, splits = load_split_data(snakemake.input.data, snakemake.input.splits)
+    for fold in mapped_folds(splits, map_fit)[Part.parse(snakemake.wildcards.part).folds]:
+        save_map(map_fit, pooled_rows(pool) if pool else mapped_rows(dataset, fold), fold, folder)

@@ -1,0 +1,7 @@
+from aggmap.datasets.prepare import prepare
+from job import job
+
+from aggmap.plan.paths import DOWNLOADS
+
+with job() as snakemake:
+    prepare(snakemake.params.entry, DOWNLOADS).save(snakemake.output.data)
