@@ -110,7 +110,8 @@ def test_predicts_well_after_few_steps_with_a_last_batch_of_one():
     X, y = load_breast_cancer(return_X_y=True)
     order = np.random.default_rng(0).permutation(len(X))
     train, test = order[: 4 * 64 + 1], order[4 * 64 + 1 :]
-    model = TACClassifier(image_size=16, epochs=4, random_state=0).fit(X[train], y[train])
+    model = TACClassifier(image_size=16, epochs=4, batch_size=64, random_state=0)
+    model.fit(X[train], y[train])
     probabilities = model.predict_proba(X[test])
     assert roc_auc_score(y[test], probabilities[:, 1]) > 0.85
     assert model.score(X[test], y[test]) > 0.8  # stale statistics would give one class to all

@@ -24,10 +24,10 @@ def mlp(**params):
 
 
 def test_stops_after_patience_and_keeps_the_best_epoch():
-    model = mlp(epochs=200, patience=4, monitor="loss").fit(X, y, X_val, y_val)
+    model = mlp(epochs=200, patience=4, monitor="loss", learning_rate=3e-3).fit(X, y, X_val, y_val)
     assert 1 < model.best_epoch_ == model.history_["val_loss"].idxmin()
     assert len(model.history_) == model.best_epoch_ + 4
-    stopped_there = mlp(epochs=model.best_epoch_).fit(X, y)
+    stopped_there = mlp(epochs=model.best_epoch_, learning_rate=3e-3).fit(X, y)
     np.testing.assert_array_equal(model.predict_proba(X), stopped_there.predict_proba(X))
 
 

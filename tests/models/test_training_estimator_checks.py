@@ -5,10 +5,8 @@ from aggmap import AggMapNetClassifier, AggMapNetRegressor
 from aggmap.maps.rivals import OrderedLayout
 from aggmap.models.yu import YuMLPClassifier
 
-# The checks use some twenty shapes, and each is traced anew: so the networks are tiny.
+# The checks use many shapes, and each is traced anew: so the networks are tiny.
 TINY = {"kernel_size": 3, "n_blocks": 0, "dense": (), "epochs": 15, "learning_rate": 0.03}
-
-EXCEPTIONS = {}
 
 
 @pytest.mark.slow
@@ -18,7 +16,6 @@ EXCEPTIONS = {}
         AggMapNetRegressor(OrderedLayout(n_channels=10), **TINY),
         YuMLPClassifier(epochs=15),
     ],
-    expected_failed_checks=lambda estimator: EXCEPTIONS,
 )
-def test_scikit_learn_conventions(estimator, check):
+def test_scikit_learn_conventions_without_exception(estimator, check):
     check(estimator)

@@ -165,13 +165,13 @@ class AggMapNet(EpochEstimator):
 
     def _image_outputs(self, images: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
-        images = check_array(images, dtype=np.float32, allow_nd=True, input_name="images")
-        if images.shape[1:] != tuple(self.layout_.image_shape_):
+        stack = check_array(images, dtype=np.float32, allow_nd=True, input_name="images")
+        if stack.shape[1:] != tuple(self.layout_.image_shape_):
             raise InputError(
                 f"Each image must have the shape {self.layout_.image_shape_}, not "
-                f"{images.shape[1:]}. Make them with layout_.transform."
+                f"{stack.shape[1:]}. Make them with layout_.transform."
             )
-        return self._run(images, np.asarray)
+        return self._run(stack, np.asarray)
 
 
 def _under(prefix: str, arrays: Arrays) -> Arrays:

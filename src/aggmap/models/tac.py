@@ -39,7 +39,9 @@ class TACClassifier(EpochClassifier):
     weight_decay : float, default=0.01
     learning_rate : float, default=3e-3
         The peak of the cycle.
-    epochs, batch_size, patience, monitor, random_state, verbose
+    batch_size : int, default=16
+        At the full image size, memory is what limits it.
+    epochs, patience, monitor, random_state, verbose
         As for `AggMapNetClassifier`. The cycle spans ``epochs``.
 
     Attributes
@@ -68,7 +70,7 @@ class TACClassifier(EpochClassifier):
         max_kernel_size: int = 7,
         max_blocks: int = 1,
         epochs: int = 25,
-        batch_size: int | None = 64,
+        batch_size: int | None = 16,
         learning_rate: float = 3e-3,
         weight_decay: float = 0.01,
         patience: int = 25,

@@ -41,6 +41,7 @@ class Examples:
 class EpochEstimator(BaseEstimator):
     """Base of the networks. A subclass prepares the rows and names the architecture."""
 
+    weights_: Arrays
     epochs: int
     patience: int
     batch_size: int | None
@@ -63,7 +64,8 @@ class EpochEstimator(BaseEstimator):
             Samples that only choose the epoch: training stops after ``patience`` epochs
             without gain and keeps the best one. Nothing else is fitted on them.
         """
-        vars(self).pop("weights_", None)  # a failed refit must not leave a half-new model
+        if self.__sklearn_is_fitted__():
+            del self.weights_  # a failed refit must not leave a half-new model
         check_settings(self.get_params(deep=False))
         if y is None:
             raise InputError("This estimator requires y to be passed, but the target y is None.")
@@ -117,7 +119,8 @@ class EpochEstimator(BaseEstimator):
                 elif validation is not None and epoch - best_epoch >= self.patience:
                     break
         # The last step's loss is never computed, and a ReLU can hide a NaN from the others.
-        self._refuse_divergence(sum(np.vdot(w, w) for w in best_weights.values()), best_epoch)
+        squares = [np.vdot(array, array) for array in best_weights.values()]
+        self._refuse_divergence(float(np.sum(squares)), best_epoch)
         self.best_epoch_ = best_epoch
         self.history_ = pd.DataFrame(history, index=pd.RangeIndex(1, epoch + 1, name="epoch"))
         return best_weights
@@ -263,11 +266,11 @@ class EpochClassifier(ClassifierMixin, EpochEstimator):
         return np.array([given.get(label, 1.0) for label in self.classes_])
 
     def _targets(self, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-        y = column_or_1d(y)
-        codes = pd.Index(self.classes_).get_indexer(y)
+        labels = column_or_1d(y)
+        codes = pd.Index(self.classes_).get_indexer(labels)
         if (codes < 0).any():
             raise InputError(
-                f"y_val holds {listing(pd.unique(y[codes < 0]))}, which y does not. "
+                f"y_val holds {listing(pd.unique(labels[codes < 0]))}, which y does not. "
                 "Every class needs training samples."
             )
         one_hot = np.eye(len(self.classes_), dtype=np.float32)[codes]

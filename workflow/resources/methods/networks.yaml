@@ -4,7 +4,7 @@ tac:
   title: Tabular convolution
   cite: Buturović and Miljković (2020) bioRxiv
   estimator: aggmap.models.tac.TACClassifier
-  params: {base_image: noise, image_size: 400, epochs: 25}
+  params: {base_image: noise, image_size: 400, epochs: 25, batch_size: 16}
   tune_epochs: mean_best
 
 tac_photograph:
