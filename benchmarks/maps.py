@@ -35,7 +35,7 @@ def read_table(source: str):
 
 
 def excess_cost(layout) -> float:
-    """By what share the layout's assignment costs more than lapjv's, on the raw embedding."""
+    """By what share the layout's assignment costs more than lapjv's of the same points."""
     import numpy as np
 
     from aggmap.maps.grid import assign_cells

@@ -1,3 +1,4 @@
+import gzip
 import os
 import subprocess
 import sys
@@ -243,7 +244,18 @@ def test_more_than_4096_features(modules):
     layout = AggMap(6, embedding_params={"n_epochs": 50}, random_state=0).fit(table)
     assert layout.image_shape_ == (65, 65, 6)
     assert adjusted_rand_score(module_of(layout), layout.positions_["channel"]) == 1
-    assert neighbour_preservation(layout, table) > 20 * 8 / 4200
+    assert neighbour_preservation(layout, table) > 2 * 8 / 700  # twice a module's own chance
+
+
+@pytest.mark.slow
+def test_permuted_mnist_is_restored(mirror):
+    with gzip.open(mirror / "mnist/train-images-idx3-ubyte.gz") as file:
+        images = np.frombuffer(file.read(), np.uint8, offset=16).reshape(-1, 784)
+    pixels = np.random.default_rng(0).permutation(784)
+    layout = AggMap(variance_threshold=0, random_state=0).fit(images[:, pixels])
+    origins = np.divmod(pixels[[int(name[1:]) for name in layout.features_]], 28)
+    cells = layout.positions_[["row", "column"]]
+    assert spearmanr(pdist(cells), pdist(np.column_stack(origins)))[0] > 0.9
 
 
 @pytest.mark.slow

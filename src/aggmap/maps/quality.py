@@ -26,10 +26,10 @@ def neighbour_preservation(layout: Layout, table: ArrayLike) -> float:
         The mean over features: 1 for a lattice restored, about ``8 / n_features`` by chance, and
         NaN if no two varying features are adjacent.
     """
-    table = layout.select(table)
-    varies = (describe(table)["variance"] > 0).to_numpy()
+    kept = layout.select(table)
+    varies = (describe(kept)["variance"] > 0).to_numpy()
     with threadpool_limits(1):
-        distances = layout.distances(table.loc[:, varies])
+        distances = layout.distances(kept.loc[:, varies])
     np.fill_diagonal(distances, np.inf)
     cells = layout.positions_[["row", "column"]].to_numpy()[varies]
     occupant = np.full(np.add(layout.image_shape_[:2], 2), -1)

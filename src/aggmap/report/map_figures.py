@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize, to_rgba_array
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, FigureBase
 from matplotlib.patches import Patch
 from scipy.cluster.hierarchy import leaves_list
 
@@ -223,11 +224,11 @@ def _name_channels(axes: Axes, layout: Layout, points: pd.DataFrame, lift: int =
     axes.set_title(f"{layout.image_shape_[2]} channels; their colours repeat", size=9)
 
 
-def _channel_legend(figure: Figure, layout: Layout, loc: str, ncols: int = 1) -> bool:
+def _channel_legend(figure: FigureBase, layout: Layout, **placing: Any) -> bool:
     """Add a legend if each channel has a colour of its own. Say if it has."""
     if len(layout.channel_names_) > len(CHANNEL_COLOURS):
         return False
     names = [plain(name) for name in layout.channel_names_]
     patches = [Patch(color=colour) for colour in CHANNEL_COLOURS[: len(names)]]
-    figure.legend(patches, names, loc=loc, ncols=ncols, frameon=False, fontsize=8)
+    figure.legend(patches, names, frameon=False, fontsize=8, **placing)
     return True
