@@ -18,6 +18,7 @@ LEVELS = {
     "noise": ("noise_sd", [0, 0.2, 0.4]),
     "channels": ("n_channels", [1, 3, 5]),
     "layouts": ("layout", ["umap", "random"]),
+    "prefit": ("prefit", [10, "train"]),
     "imbalance": ("ratio", [1, 4]),
     "label_noise": ("shuffled_share", [0, 0.5]),
 }
@@ -44,6 +45,7 @@ class Run:
 
     def experiment(self, name="main", protocol="strict", cut_down=""):
         facts = {"name": name, "protocol": protocol, "cut_down": cut_down}
+        facts["options"] = {"explain": {"top_k": 5}}
         self.provenance["experiments"].append(facts | {"methods": [], "datasets": []})
         return self
 
@@ -127,12 +129,21 @@ class Run:
 
     def _study(self, study, skills):
         column, levels = LEVELS[study]
-        for method in list(skills)[: 1 if study in ("channels", "layouts") else None]:
+        one_method = study in ("channels", "layouts", "prefit")
+        rivals = defaultdict(dict)
+        for method in list(skills)[: 1 if one_method else None]:
             for step, level in enumerate(levels):
-                summary = self._summarise(self._predict(skills[method] / (1 + step)))
-                if study == "layouts":
+                frame = self._predict(skills[method] / (1 + step))
+                summary = self._summarise(frame)
+                if study in ("layouts", "prefit"):
                     summary["neighbour_preservation"] = 0.6 / (1 + 5 * step)
                 self.add(study, summary, method=method, **{column: level})
+                condition, name = ("", str(level)) if one_method else (f"{column}={level}", method)
+                rivals[condition][name] = frame
+        for condition, frames in rivals.items():
+            pairs = compare_methods(frames, list(self.facts["classes"]), self.facts["design"], 0)
+            pairs = pairs.rename(columns={"method": "first", "other": "second"})
+            self.add("contrasts", pairs, method="", study=study, condition=condition)
 
     def _summarise(self, frame):
         return summarise(frame, list(self.facts["classes"]), self.facts["design"], seed=0)

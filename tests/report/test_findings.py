@@ -102,8 +102,24 @@ def test_a_study_is_described_at_its_hardest_level(run):
     best, worst = rows["mean"]
     assert study_finding(STUDIES[0], load(run)[0].trials[0]) == (
         f"At a noise SD of 0.4, the mean ROC-AUC ranges from {worst:.3f} for B to {best:.3f} for "
-        "A. The highest score's interval lies wholly above that for B."
+        "A. The highest score is distinguishably better than that for B."
     )
+
+
+def test_a_study_borrows_no_significance_from_another_level(run):
+    run.dataset("d", {"A": 9, "B": 0}, studies=["noise"])
+    run.tables["contrasts"][-1]["p_holm"] = 0.5
+    assert "cannot be told apart" in study_finding(STUDIES[0], load(run)[0].trials[0])
+
+
+@pytest.mark.parametrize(
+    ("table", "beaten"),
+    [("channels", "5-channel maps"), ("prefit", "a map of the training samples")],
+)
+def test_a_studys_settings_are_tested_against_its_best(run, table, beaten):
+    run.dataset("d", {"A": 2}, n=600, studies=[table])
+    study = next(study for study in STUDIES if study.table == table)
+    assert study_finding(study, load(run)[0].trials[0]).endswith(f"{beaten}.")
 
 
 def test_methods_with_one_title_are_told_apart(run):

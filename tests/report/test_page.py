@@ -15,7 +15,7 @@ from aggmap.report.page import write_report
 # Markup in HTML, Markdown and matplotlib, and a way out of a folder.
 ODD = r"_<b>$\x$|*../"
 FEATURES = [f"{ODD}{n}" for n in range(6)]
-STUDIES = ["noise", "channels", "layouts", "imbalance", "label_noise"]
+STUDIES = ["noise", "channels", "layouts", "prefit", "imbalance", "label_noise"]
 
 # Runs in the browser. For each cell: its name if the pointer reaches it, and if the picture below
 # has the cell's colour there.

@@ -111,30 +111,23 @@ def rank_finding(ranks: pd.DataFrame, titles: dict[str, str]) -> Finding:
 
 
 def study_finding(study: Study, trial: Trial) -> str:
-    """Describe a study's extremes. Its levels get no paired test, so this gives no verdict."""
-    rows = trial.tables[study.table]
-    rows = rows[rows["metric"] == trial.metric].dropna(subset="mean")
-    if rows.empty:
-        return f"The {METRIC_NAMES[trial.metric]} is undefined here."
+    """A study's extremes, and what the paired tests make of the best."""
+    rows, leads = trial.contest(study)
     opening = f"the mean {METRIC_NAMES[trial.metric]}"
-    if study.compares_levels:
-        names = rows[study.column].map(study.phrase)
-    else:
-        hardest = rows[study.column].max()
-        rows, opening = rows[rows[study.column] == hardest], f"{study.phrase(hardest)}, {opening}"
-        names = rows["method"].map(trial.method_titles)
-    opening = heading(opening)
-    low, high = rows["mean"].idxmin(), rows["mean"].idxmax()
-    if np.isclose(rows["mean"][low], rows["mean"][high]):
-        return f"{opening} is {number(rows['mean'][high])} for {series(names, most=3)}."
-    apart = names[rows["ci_high"] < rows["ci_low"][high]]
-    overlap = (
-        f"lies wholly above that for {series(apart, 4)}" if len(apart) else "overlaps the rest"
+    if rows.empty:
+        return f"{heading(opening)} is undefined here."
+    best, worst = rows.iloc[0], rows.iloc[-1]
+    if not study.compares_levels:
+        opening = f"{study.phrase(best[study.column])}, {opening}"
+    if np.isclose(best["mean"], worst["mean"]):
+        return f"{heading(opening)} is {number(best['mean'])} for {series(rows['name'], most=3)}."
+    text = (
+        f"{heading(opening)} ranges from {number(worst['mean'])} for {worst['name']} to "
+        f"{number(best['mean'])} for {best['name']}."
     )
-    return (
-        f"{opening} ranges from {number(rows['mean'][low])} for {names[low]} to "
-        f"{number(rows['mean'][high])} for {names[high]}. The highest score's interval {overlap}."
-    )
+    if beaten := series(rows["name"][leads.index[leads["p_holm"] < ALPHA]], most=4):
+        return f"{text} The highest score is distinguishably better than that for {beaten}."
+    return text + " The highest score cannot be told apart from any other." * bool(len(leads))
 
 
 def agreement_finding(trial: Trial, method: str) -> tuple[bool, str]:
@@ -155,9 +148,10 @@ def agreement_finding(trial: Trial, method: str) -> tuple[bool, str]:
     if len(at_chance):
         where = f" for {series(at_chance, most=5)}" if len(at_chance) < len(rows) else ""
         return False, (
-            f"Agreement between the folds of {title} is at chance{where}, so do not take those "
-            f"features for biomarkers. {heading(shared)}; to count, the excess must be significant "
-            "and a recurring feature must differ between the classes."
+            f"Agreement between the folds of {title} is at chance{where}, so a high rank is no "
+            "evidence of a biomarker; only a feature's own q-value is. "
+            f"{heading(shared)}. To count, an excess must be significant and a recurring feature "
+            "must differ between the classes."
         )
     text = f"The folds of {title} agree more than by chance: {shared}."
     if method in trial.ranking and not _against_chance(trial, method, n_candidates=1)[0]:

@@ -70,6 +70,8 @@ class Manuscript:
                 f"{self._cite(_AGGMAP)}, under which feature maps and their scaling may be fitted "
                 "on test samples too, though never on their labels."
             )
+            if experiment.facts.get("one_map"):
+                yield "One map, fitted on the samples of all datasets, served them all."
         elif own := [entry for entry in entries.values() if not entry.get("rule")]:
             maps = any(entry.get("layout") for entry in own)
             yield (
@@ -113,11 +115,11 @@ class Manuscript:
         yield from (study.procedure for study in STUDIES if experiment.having(study.table))
         if not experiment.having("biomarkers"):
             return
-        options = self.provenance["config"].get("studies", {}).get("explain", {})
-        if experiment.facts["protocol"] == "published":
-            how = f"as in the published protocol{self._cite(_AGGMAP)}"
-        elif options.get("explainer") == "shapley":
+        options = experiment.facts["options"]["explain"]
+        if options.get("explainer") == "shapley":
             how = f"on held-out samples by kernel SHAP{self._cite(_SHAP)}"
+        elif experiment.facts["protocol"] == "published":
+            how = f"as in the published protocol{self._cite(_AGGMAP)}"
         else:
             how = (
                 "on held-out samples as the rise in loss when a feature was replaced by a "

@@ -15,7 +15,7 @@ from aggmap.report.tables import (
     missing_table,
     rank_table,
     score_table,
-    study_table,
+    study_tables,
 )
 from aggmap.report.wording import STUDIES
 
@@ -48,7 +48,9 @@ def _experiment(experiment: Experiment, run: Results) -> Iterator[str]:
     for trial in experiment.having("summary"):
         yield f"#{'#' * min(len(run.experiments), 2)} {_escape(trial.title)}"
         tables = [score_table(trial), score_table(trial, main=False), lead_table(trial)]
-        tables += [study_table(study, trial) for study in STUDIES if study.table in trial.tables]
+        for study in STUDIES:
+            if study.table in trial.tables:
+                tables += study_tables(study, trial)
         yield from (_table(table) for table in tables if table.rows)
         if "biomarkers" in trial.tables:
             for method in trial.tables["biomarkers"]["method"].unique():

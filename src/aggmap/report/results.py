@@ -11,10 +11,18 @@ import numpy as np
 import pandas as pd
 
 from aggmap.benchmark.metrics import LOWER_IS_BETTER, chance_level
+from aggmap.report.wording import Study
 from aggmap.tsv import read_tsv
 
 Facts = dict[str, Any]
 Tables = dict[str, pd.DataFrame]
+
+_NO_PAIRS = pd.DataFrame(
+    columns=[
+        *("study", "condition", "first", "second", "metric", "method", "other"),
+        *("difference", "ci_low", "ci_high", "p_value", "p_holm"),
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -66,9 +74,32 @@ class Trial:
     @cached_property
     def against_leader(self) -> pd.DataFrame:
         """The leader's score minus each other method's, with its test; by method, best first."""
-        if "pairwise" not in self.tables:
-            return pd.DataFrame(columns=["difference", "ci_low", "ci_high", "p_value", "p_holm"])
-        pairs = self.tables["pairwise"].pipe(lambda rows: rows[rows["metric"] == self.metric])
+        return self._leads(self.tables.get("pairwise", _NO_PAIRS), self.ranking)
+
+    def contest(self, study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """A study's levels, or its methods at the hardest level: best first, each with a ``name``.
+
+        The second table holds the leads of the best, as `against_leader` does.
+        """
+        rows = self.tables[study.table].dropna(subset="mean")
+        rows = rows[rows["metric"] == self.metric]
+        pairs = self.tables.get("contrasts", _NO_PAIRS)
+        pairs = pairs[pairs["study"] == study.table].drop(columns="method")
+        if study.compares_levels:
+            keys, names = rows[study.column].astype(str), rows[study.column].map(study.phrase)
+        else:
+            hardest = rows[study.column].max()
+            rows = rows[rows[study.column] == hardest]
+            levels = pairs["condition"].str.removeprefix(f"{study.column}=").astype(float)
+            pairs = pairs[np.isclose(levels, hardest)]
+            keys, names = rows["method"], rows["method"].map(self.method_titles)
+        rows = rows.assign(name=names).set_axis(keys.rename(None))
+        rows = rows.sort_values("mean", ascending=False, kind="stable")
+        pairs = pairs.assign(method=pairs["first"], other=pairs["second"])
+        return rows, self._leads(pairs, list(rows.index))
+
+    def _leads(self, pairs: pd.DataFrame, ranking: list[str]) -> pd.DataFrame:
+        pairs = pairs[pairs["metric"] == self.metric]
         mirrored = pairs.assign(
             method=pairs["other"],
             other=pairs["method"],
@@ -77,8 +108,8 @@ class Trial:
             ci_high=-pairs["ci_low"],
         )
         both = pd.concat([pairs, mirrored])
-        leads = both[both["method"] == self.ranking[0]].set_index("other")
-        return leads.loc[[method for method in self.ranking if method in leads.index]]
+        leads = both[both["method"].isin(ranking[:1])].set_index("other")
+        return leads.loc[[rival for rival in ranking if rival in leads.index]]
 
     @cached_property
     def seconds(self) -> pd.Series:

@@ -91,7 +91,7 @@ def _study(study: Study, experiment: Experiment, looks: Looks, gallery: Gallery)
     with_intervals = len(study_methods(study, trials)) <= MOST_WITH_INTERVALS
     caption = f"Mean scores by {study.level_name}"
     caption += ", with 95% intervals. " if with_intervals else "; intervals are in the table. "
-    if study.table == "layouts":
+    if study.compares_maps:
         caption += (
             "The neighbour score needs no labels: it is the share of a feature's neighbours on "
             "the grid that are also its nearest in the data."
@@ -105,6 +105,6 @@ def _study(study: Study, experiment: Experiment, looks: Looks, gallery: Gallery)
     ]
     details: list[tuple[Trial, list[Block]]] = []
     for trial in trials:
-        table = Section("Scores", [tables.study_table(study, trial)], folded=True)
+        table = Section("Scores and tests", [*tables.study_tables(study, trial)], folded=True)
         details.append((trial, [Text(study_finding(study, trial)), table]))
     return Section(study.title, blocks + by_dataset(experiment, details))

@@ -23,8 +23,8 @@ _OTHERS: dict[str, Any] = {"color": "#c5cad3", "linewidth": 0.7, "zorder": 1}
 
 def plot_study(study: Study, trials: Sequence[Trial], looks: Looks) -> Figure:
     """A line for each method over the study's levels, and a panel for each dataset and metric."""
-    if study.table == "layouts":
-        return _plot_layouts(study, trials, looks)
+    if study.compares_maps:
+        return _plot_maps(study, trials, looks)
     methods = study_methods(study, trials)
     coloured = [method for method in looks.titles if method in methods[:_MOST_IN_COLOUR]]
     handles = [Line2D([], [], **looks(method)) for method in coloured]
@@ -65,7 +65,7 @@ def study_methods(study: Study, trials: Sequence[Trial]) -> list[str]:
     return list(rows.groupby("method")["mean"].mean().sort_values(ascending=False).index)
 
 
-def _plot_layouts(study: Study, trials: Sequence[Trial], looks: Looks) -> Figure:
+def _plot_maps(study: Study, trials: Sequence[Trial], looks: Looks) -> Figure:
     tables = [_rows(study, trial, trial.metric) for trial in trials]
     figure, grid = panels(2 * len(trials), 0.9 + 0.24 * max(map(len, tables)), 2)
     for trial, rows, scores, neighbours in zip(trials, tables, grid[::2], grid[1::2], strict=True):
@@ -73,7 +73,7 @@ def _plot_layouts(study: Study, trials: Sequence[Trial], looks: Looks) -> Figure
             draw_estimate(scores, place, estimate, looks(estimate["method"]))
         neighbours.barh(range(len(rows)), rows["neighbour_preservation"], 0.55, color="#98a2b3")
         for axes in (scores, neighbours):
-            name_rows(axes, (plain(study.level(layout)) for layout in rows[study.column]))
+            name_rows(axes, (plain(study.level(level)) for level in rows[study.column]))
         scores.set_title(plain(trial.title), weight="bold")
         scores.set_xlabel(heading(METRIC_NAMES[trial.metric]))
         neighbours.set_xlabel("Neighbour score")

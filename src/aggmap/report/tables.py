@@ -61,22 +61,29 @@ def score_table(trial: Trial, main: bool = True) -> Table:
     return Table(caption, header, rows)
 
 
-def lead_table(trial: Trial) -> Table:
-    leader = trial.method_titles[trial.ranking[0]]
+def lead_table(trial: Trial, study: Study | None = None) -> Table:
+    """The best method against each other one, or the same for a study's `Trial.contest`."""
+    names, leader, leads = trial.method_titles, trial.ranking[0], trial.against_leader
+    scope = METRIC_NAMES[trial.metric]
+    if study:
+        rows, leads = trial.contest(study)
+        names, leader = rows["name"].to_dict(), rows.index[0]
+        if not study.compares_levels:
+            scope += f" {study.phrase(rows[study.column].iloc[0])}"
     return Table(
-        f"{trial.title}: the lead of {leader} in {METRIC_NAMES[trial.metric]}, by paired tests. "
-        "Holm's adjustment covers all pairs of methods; the intervals are not adjusted.",
+        f"{trial.title}: the lead of {names[leader]} in {scope}, by paired tests. Holm's "
+        "adjustment covers all pairs; the intervals are not adjusted.",
         ["Against", "Lead", "95% interval", "p", "Holm-adjusted p", "Distinguishable"],
         [
             [
-                trial.method_titles[method],
+                names[rival],
                 number(lead["difference"]),
                 interval(lead["ci_low"], lead["ci_high"]),
                 p_value(lead["p_value"]),
                 p_value(lead["p_holm"]),
                 _yes(lead["p_holm"] < ALPHA),
             ]
-            for method, lead in trial.against_leader.iterrows()
+            for rival, lead in leads.iterrows()
         ],
     )
 
@@ -91,18 +98,24 @@ def rank_table(ranks: pd.DataFrame, titles: dict[str, str]) -> Table:
     )
 
 
-def study_table(study: Study, trial: Trial) -> Table:
+def study_tables(study: Study, trial: Trial) -> list[Table]:
+    """The study's scores, and its paired tests if it has any."""
+    _, leads = trial.contest(study)
+    return [_level_table(study, trial), *([lead_table(trial, study)] if len(leads) else [])]
+
+
+def _level_table(study: Study, trial: Trial) -> Table:
     table = trial.tables[study.table]
     if study.compares_levels:
         header = [study.level_name, *(METRIC_NAMES[metric] for metric in trial.metrics)]
         rows = []
-        for level, part in table.groupby(study.column, sort=study.table != "layouts"):
+        for level, part in table.groupby(study.column, sort=not study.compares_maps):
             scores = part.set_index("metric").reindex(trial.metrics)
             rows.append([study.level(level), *scores.apply(_estimate, axis=1)])
-            if study.table == "layouts":
+            if study.compares_maps:
                 rows[-1].append(number(part["neighbour_preservation"].iloc[0]))
         caption = f"{trial.title}: {trial.method_titles[table['method'].iloc[0]]}"
-        if study.table == "layouts":
+        if study.compares_maps:
             header.append("neighbour score")
         header = [heading(name) for name in header]
     else:

@@ -20,7 +20,7 @@ METRIC_NAMES = {
     "brier": "Brier score",
 }
 
-_LAYOUT_NAMES = {
+_LEVEL_NAMES = {
     "umap": "AggMap (UMAP)",
     "tsne": "AggMap (t-SNE)",
     "mds": "AggMap (MDS)",
@@ -28,6 +28,8 @@ _LAYOUT_NAMES = {
     "given": "Given order",
     "random": "Random order",
     "refined": "REFINED",
+    "train": "the training samples",
+    "all": "all samples",
 }
 
 
@@ -35,7 +37,8 @@ _LAYOUT_NAMES = {
 class Study:
     """A study's table, the column that tells its rows apart, and how to speak of both.
 
-    A study either ``compares_levels``, or asks which method withstands the hardest level.
+    A study either ``compares_levels``, or asks which method withstands the hardest level. If it
+    ``compares_maps``, its levels are names, and each has a neighbour score.
     """
 
     table: str
@@ -45,9 +48,12 @@ class Study:
     level_phrase: str
     procedure: str
     compares_levels: bool = False
+    compares_maps: bool = False
 
     def level(self, value: float | str) -> str:
-        return _LAYOUT_NAMES.get(value, value) if isinstance(value, str) else f"{value:g}"
+        if not isinstance(value, str):
+            return f"{value:g}"
+        return f"{int(value):,} samples" if value.isdigit() else _LEVEL_NAMES.get(value, value)
 
     def phrase(self, value: float | str) -> str:
         return self.level_phrase.format(self.level(value) if isinstance(value, str) else value)
@@ -82,6 +88,18 @@ STUDIES = (
         procedure="To compare layouts, the features were placed on the grid in different ways, "
         "and the network was retrained on each.",
         compares_levels=True,
+        compares_maps=True,
+    ),
+    Study(
+        table="prefit",
+        column="prefit",
+        title="Samples that the map sees",
+        level_name="source of the map",
+        level_phrase="a map of {}",
+        procedure="The map was fitted on different sets of samples, without their labels, and the "
+        "network was retrained on each map.",
+        compares_levels=True,
+        compares_maps=True,
     ),
     Study(
         table="imbalance",
