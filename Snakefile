@@ -16,6 +16,7 @@ include: "workflow/rules/evaluate.smk"
 include: "workflow/rules/exchange.smk"
 include: "workflow/rules/explain.smk"
 include: "workflow/rules/final.smk"
+include: "workflow/rules/analyses.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/report.smk"
 

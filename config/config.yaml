@@ -15,4 +15,4 @@ methods:
   aggmapnet: {params: {epochs: 30, patience: 8}}
   rf: {params: {n_estimators: 200}}
   rotf: {params: {n_estimators: 30}}
-  tac: {params: {image_size: 32, epochs: 4}}
+  tac: {params: {image_size: 16, epochs: 6, batch_size: 64}, tune_epochs: false}

@@ -4,14 +4,14 @@ name: covid
 experiments:
   - name: published
     protocol: published
+    cv: {tune_by: roc_auc}
     datasets: [cov_d, cov_s]
     methods: [aggmapnet]
     studies: [explain]
   - name: strict
     datasets: [cov_d, cov_s]
     methods: [aggmapnet, rf, lgr, knn, rotf, xgb, lgb, svm, svm_linear, mlp]
-    studies: [noise, channels, explain]
+    studies: [noise, explain]
 
 studies:
-  channels: {counts: [1, 5]}
   explain: {methods: [aggmapnet]}

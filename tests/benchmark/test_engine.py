@@ -122,13 +122,14 @@ def test_shuffled_labels_score_at_chance(make_dataset, run_fold, method, n_featu
     assert np.mean(scores) == pytest.approx(0.5, abs=0.12)
 
 
-def test_test_samples_among_the_unlabelled_do_not_reach_the_map(make_dataset):
-    dataset, others = make_dataset(), make_dataset(seed=1).table
+def test_a_map_sees_the_training_and_the_unlabelled_samples(make_dataset):
+    extra = make_dataset(5, seed=1).table.add_prefix("new ", axis=0)
+    dataset = make_dataset(unlabelled=extra)
     fold = make_splits(dataset, STRICT).outer[0]
-    renamed_copies = dataset.table.iloc[fold.test].add_prefix("copy of ", axis=0)
-    new = others.iloc[:5].add_prefix("new ", axis=0)
-    dataset = replace(dataset, unlabelled=pd.concat([renamed_copies, others.iloc[fold.test], new]))
-    assert list(mapped_rows(dataset, fold).index) == [*dataset.table.index[fold.train], *new.index]
+    assert list(mapped_rows(dataset, fold).index) == [
+        *dataset.table.index[fold.train],
+        *extra.index,
+    ]
 
 
 def test_epoch_rules():

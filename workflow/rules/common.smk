@@ -189,6 +189,12 @@ def fitted_folds(wildcards):
     return paths.folds(cell(wildcards))
 
 
+def explained_model(wildcards):
+    """For images the model that was tested, for a table the model of all samples."""
+    this = cell(wildcards)
+    return paths.folds(this) if this.task.has_images else [paths.final(this)]
+
+
 def new_samples(wildcards):
     return predict_files(cell(wildcards).task)
 

@@ -30,6 +30,12 @@ properties:
       imbalance: {ratios: [1, 2, 4, 8]}
       label_noise: {shares: [0, 0.1, 0.2, 0.3, 0.4, 0.5]}
       explain: {top_k: 20}
+      restructuring:
+        method: aggmapnet
+        fractions: [1, 0.5, 0.2, 0.1, 0.01, 0.001]
+        umap_epochs: [1, 2, 5, 10, 20, 50, 100, 200, 500]
+      annotation: {method: aggmapnet}
+      explainers: {method: aggmapnet}
 
 $defs:
   id:
@@ -63,12 +69,14 @@ $defs:
       studies:
         type: array
         uniqueItems: true
-        items: {enum: [noise, channels, layouts, prefit, imbalance, label_noise, explain]}
+        items: {enum: [noise, channels, layouts, prefit, imbalance, label_noise, explain,
+                       restructuring, annotation, explainers]}
       final: {$ref: "#/$defs/ids"}
       protocol: {$ref: "#/$defs/protocol"}
       cv: {$ref: "#/$defs/cv"}
       cut_down: {type: string}
       options: {$ref: "#/$defs/options"}
+      max_epochs: {type: integer, minimum: 1}
       one_map: {type: boolean}
       published_cv:
         type: object
@@ -127,3 +135,16 @@ $defs:
           methods: {$ref: "#/$defs/levels", items: {$ref: "#/$defs/id"}}
           top_k: {type: integer, minimum: 1}
           explainer: {enum: [simply, shapley]}
+      restructuring:
+        type: object
+        additionalProperties: false
+        properties:
+          method: {$ref: "#/$defs/id"}
+          fractions: {$ref: "#/$defs/levels", items: {type: number, exclusiveMinimum: 0, maximum: 1}}
+          umap_epochs: {$ref: "#/$defs/levels", items: {type: integer, minimum: 1}}
+      annotation: &method_only
+        type: object
+        additionalProperties: false
+        properties:
+          method: {$ref: "#/$defs/id"}
+      explainers: *method_only

@@ -1,7 +1,8 @@
 from pathlib import Path
 
-from aggmap.datasets.download import download
 from job import job
+
+from aggmap.datasets.download import download
 
 with job(quiet=False) as snakemake:
     download(snakemake.wildcards.file, snakemake.params.remote, Path(snakemake.output.file))

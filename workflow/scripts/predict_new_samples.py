@@ -1,8 +1,8 @@
-from aggmap.datasets.prepare import read_new_samples
 from job import job
 
 from aggmap.benchmark.final import FinalModel
 from aggmap.benchmark.predictions import probability_columns
+from aggmap.datasets.prepare import read_new_samples
 from aggmap.tsv import write_tsv
 
 with job() as snakemake:

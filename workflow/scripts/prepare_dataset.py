@@ -1,6 +1,6 @@
-from aggmap.datasets.prepare import prepare
 from job import job
 
+from aggmap.datasets.prepare import prepare
 from aggmap.plan.paths import DOWNLOADS
 
 with job() as snakemake:

@@ -44,6 +44,10 @@ class TrialTables:
             self._add_pairs(study, condition, rivals)
         for cell in self._finished("explain"):
             self._add_biomarkers(cell)
+        for study, cell, options in self.trial.analyses:
+            if (cell.name, study) in self.finished:
+                folder = Path(self.plan.paths.analysis(study, cell, options))
+                self._add(study, read_tsv(folder / "table.tsv"), cell.name)
         if "predict" in self.trial.task.entry:
             for cell in self._finished("final"):
                 self._add("new_samples", read_tsv(self.plan.paths.new_samples(cell)), cell.name)
@@ -62,11 +66,13 @@ class TrialTables:
             return
         if arm.study in ("layouts", "prefit"):
             summary = summary.assign(neighbour_preservation=self._map_quality(cell))
-        self._add(arm.study, summary, cell.name, **{STUDY_COLUMNS[arm.study]: arm.level})
         if arm.study in SETTING_STUDIES:
+            method = self.trial.experiment["options"][arm.study]["method"]
             self._rivals[arm.study, ""][str(arm.level)] = predictions
         else:
-            self._rivals[arm.study, str(arm)][cell.name] = predictions
+            method = cell.name
+            self._rivals[arm.study, str(arm)][method] = predictions
+        self._add(arm.study, summary, method, **{STUDY_COLUMNS[arm.study]: arm.level})
 
     def _add_predictions(self, arm: Arm) -> pd.DataFrame:
         folders = self.plan.paths.folds(arm.cell)

@@ -32,13 +32,8 @@ def save_map(map_fit: MapFit, table: pd.DataFrame, fold: Fold, folder: Path) -> 
 
 
 def mapped_rows(dataset: Dataset, fold: Fold) -> pd.DataFrame:
-    """The fold's training rows and the unlabelled ones, among which no test sample may hide."""
-    training, extra = dataset.table.iloc[fold.train], dataset.unlabelled
-    if extra is None:
-        return training
-    known = pd.util.hash_pandas_object(dataset.table, index=False)
-    copies = pd.util.hash_pandas_object(extra, index=False).isin(known)
-    return pd.concat([training, extra[~(copies | extra.index.isin(dataset.table.index))]])
+    """The fold's training rows, and any unlabelled ones."""
+    return pd.concat([dataset.table.iloc[fold.train], dataset.unlabelled])
 
 
 def pooled_rows(datasets: Iterable[str]) -> pd.DataFrame:

@@ -25,19 +25,21 @@ def load_geometry(folders: Iterable[str], fold_name: str) -> Geometry:
     return Geometry.load(next(file for file in files if file.exists()))
 
 
-def layout_params(layout: Component, geometry: Geometry, dataset: Dataset) -> dict[str, Any]:
-    params = {"geometry": geometry, **layout.params}
-    if dataset.feature_groups is not None:
-        groups = zip(dataset.table.columns, dataset.feature_groups.tolist(), strict=True)
-        params.setdefault("feature_groups", dict(groups))
-    return params
+def whole_map(cell: Cell, dataset: Dataset, folders: Iterable[str]) -> Any:
+    """The cell's layout, fitted on all samples."""
+    assert cell.method.layout
+    make = layout_maker(cell.method.layout, load_geometry(folders, "whole"), dataset, False)
+    return make({}).fit(dataset.table)
 
 
 def layout_maker(
     layout: Component, geometry: Geometry, dataset: Dataset, all_samples: bool
 ) -> Callable[[Mapping[str, Any]], Any]:
     """From the searched layout parameters to a layout that reuses ``geometry``."""
-    params = layout_params(layout, geometry, dataset)
+    params = {"geometry": geometry, **layout.params}
+    if dataset.feature_groups is not None:
+        groups = zip(dataset.table.columns, dataset.feature_groups.tolist(), strict=True)
+        params.setdefault("feature_groups", dict(groups))
 
     def make(searched: Mapping[str, Any]) -> Any:
         made = make_estimator(layout.estimator, {**params, **searched}, seed=0)

@@ -8,19 +8,20 @@ from pathlib import Path
 
 import pandas as pd
 
+from aggmap.archive import StrPath
 from aggmap.benchmark.collect import Tables, TrialTables
-from aggmap.benchmark.mapping import load_geometry
-from aggmap.benchmark.pictures import save_pictured_map
+from aggmap.benchmark.mapping import whole_map
+from aggmap.benchmark.pictures import examples
 from aggmap.benchmark.provenance import describe_dataset, describe_software
 from aggmap.benchmark.significance import rank_methods
 from aggmap.benchmark.splits import load_split_data
 from aggmap.datasets.record import Dataset
-from aggmap.plan.experiments import STUDY_COLUMNS, Trial
+from aggmap.plan.experiments import ANALYSES, STUDY_COLUMNS, Trial
 from aggmap.plan.plan import Plan
 from aggmap.plan.specs import Entry
 from aggmap.tsv import write_tsv
 
-_OPTIONAL_TABLES = (*STUDY_COLUMNS, "biomarkers", "agreement", "new_samples")
+_OPTIONAL_TABLES = (*STUDY_COLUMNS, *ANALYSES, "biomarkers", "agreement", "new_samples")
 _NO_MODEL = "it runs as a rule of its own, which leaves no fitted model"
 
 
@@ -45,6 +46,7 @@ def write_results(plan: Plan, available: Collection[str], folder: Path) -> None:
         facts = describe_dataset(trial, dataset, splits)
         if ("", "map") in done:
             facts |= _store_map(plan, trial, dataset, folder)
+        facts["plates"] = _store_plates(plan, trial, done, folder)
         experiments[trial.experiment["name"]]["datasets"].append(facts)
         provenance["final_models"] += _store_models(plan, trial, done, folder)
         for name, parts in TrialTables(plan, trial, dataset, done).gather().items():
@@ -81,12 +83,30 @@ def _about(trial: Trial, method: str, what: str) -> Entry:
 
 
 def _store_map(plan: Plan, trial: Trial, dataset: Dataset, folder: Path) -> Entry:
-    assert trial.pictured and trial.pictured.method.layout
-    files = {"map": plan.map_file(trial), "examples": f"{plan.map_file(trial)}.examples.tsv"}
-    geometry = load_geometry(plan.paths.maps(trial.pictured.map_fit), "whole")
-    targets = [folder / file for file in files.values()]
-    save_pictured_map(trial.pictured.method.layout, geometry, dataset, *targets)
+    assert trial.pictured
+    files = {"map": plan.map_file(trial), "examples": plan.map_file(trial, "examples.tsv")}
+    (folder / files["map"]).parent.mkdir(parents=True, exist_ok=True)
+    layout = whole_map(trial.pictured, dataset, plan.paths.maps(trial.pictured.map_fit))
+    layout.save(folder / files["map"])
+    write_tsv(examples(dataset), folder / files["examples"])
     return files
+
+
+def _store_plates(
+    plan: Plan, trial: Trial, done: Collection[tuple[str, str]], folder: Path
+) -> dict[str, str]:
+    stored = {}
+    for study, cell, options in trial.analyses:
+        plate = Path(plan.paths.analysis(study, cell, options), "plate")
+        if (cell.name, study) in done and plate.exists():
+            stored[study] = _copy(plate, folder, plan.map_file(trial, f"{study}.plate"))
+    return stored
+
+
+def _copy(source: StrPath, folder: Path, name: str) -> str:
+    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, folder / name)
+    return name
 
 
 def _store_models(
@@ -95,9 +115,7 @@ def _store_models(
     stored = []
     for cell in trial.cells_for("final"):
         if (cell.name, "final") in done:
-            path = plan.model_file(trial, cell)
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(plan.paths.final(cell), folder / path)
+            path = _copy(plan.paths.final(cell), folder, plan.model_file(trial, cell))
             stored.append({"dataset": trial.task.dataset, "method": cell.name, "path": path})
     return stored
 

@@ -37,6 +37,10 @@ def resolve_config(given: Mapping[str, Any], workflow: Path) -> Entry:
     experiments = [config.pop("run")] if "run" in config else config["experiments"]
     config["experiments"] = [merge(inherited, each) for each in experiments]
 
+    for each in config["experiments"]:
+        if "max_epochs" in each and not each["cut_down"]:
+            each["cut_down"] = f"at most {each['max_epochs']} epochs"
+
     names = Counter(experiment["name"] for experiment in config["experiments"])
     if repeated := [name for name, count in names.items() if count > 1]:
         raise InputError(f"Config: several experiments are named {listing(repeated)}.")

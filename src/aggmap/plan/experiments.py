@@ -18,6 +18,8 @@ STUDY_COLUMNS = {
 }
 # Studies that vary a setting of one method. The others put every method under a condition.
 SETTING_STUDIES = ("channels", "layouts", "prefit")
+# Studies of one method's map or model, which give no test scores.
+ANALYSES = ("restructuring", "annotation", "explainers")
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Trial:
     pictured : Cell, optional
         The cell whose map the report draws.
     served : dict
-        For "noise", "explain" and "final", the cells whose fitted models they use.
+        For "noise", "explain", "final" and each analysis, the cells that it is about.
     unavailable : list of (method, use)
         Where a user's rule leaves no model for such a use.
     """
@@ -58,6 +60,12 @@ class Trial:
 
     def cells_for(self, use: str) -> list[Cell]:
         return self.served.get(use, [])
+
+    @property
+    def analyses(self) -> list[tuple[str, Cell, Entry]]:
+        """Each analysis with its cell and options."""
+        options = self.experiment["options"]
+        return [(it, cell, options[it]) for it in ANALYSES for cell in self.cells_for(it)]
 
     @property
     def noise_options(self) -> Entry:
@@ -97,7 +105,7 @@ def _check(experiment: Entry, catalogue: Catalogue) -> None:
                 f"{where}: `{key}` names {listing(strangers)}, but its methods are "
                 f"{listing(experiment['methods'], most=30)}."
             )
-    for study in set(SETTING_STUDIES).intersection(studies):
+    for study in {*SETTING_STUDIES, *ANALYSES}.intersection(studies):
         if "layout" not in catalogue.method_entry(method := options[study]["method"]):
             raise InputError(f"{where}: `{study}` needs a method with a layout, not {method!r}.")
 
@@ -108,6 +116,19 @@ def _check(experiment: Entry, catalogue: Catalogue) -> None:
         raise InputError(f"{where}: only `protocol: published` lets a map see test samples.")
     if experiment.get("final") and experiment["protocol"] != "strict":
         raise InputError(f"{where}: `final` models need `protocol: strict`.")
+
+
+def _check_analyses(task: Task, studies: list[str]) -> None:
+    needs = {
+        "restructuring": ("images", task.has_images),
+        "annotation": ("`feature_facts`", "feature_facts" in task.entry),
+        "explainers": ("labels to learn", not task.pictures_only),
+    }
+    for study, (what, present) in needs.items():
+        if study in studies and not present:
+            raise InputError(
+                f"Config: `{study}` needs a dataset with {what}, not {task.dataset!r}."
+            )
 
 
 def _task(dataset: str, experiment: Entry, seed: int, catalogue: Catalogue) -> Task:
@@ -127,14 +148,23 @@ def _trial(experiment: Entry, task: Task, prefit: Prefit, catalogue: Catalogue) 
 
     def cell(name: str, changes: Entry | None = None) -> Cell:
         method = catalogue.method(name, task, changes)
+        if "epochs" in method.params and "max_epochs" in experiment:
+            epochs = min(method.params["epochs"], experiment["max_epochs"])
+            method = replace(method, params=method.params | {"epochs": epochs})
         return Cell(task, name, method, prefit=prefit, tune_by=experiment["cv"]["tune_by"])
 
     compared = [] if task.pictures_only else [cell(name) for name in experiment["methods"]]
+    analysed = {it: [cell(options[it]["method"])] for it in ANALYSES if it in studies}
+    _check_analyses(task, studies)
     if not compared:
-        return Trial(experiment, task, arms=[], pictured=cell("aggmapnet"))
+        return Trial(experiment, task, [], cell("aggmapnet"), analysed)
     arms = [Arm(each) for each in compared]
     for study in studies:
-        arms += _study_arms(study, options.get(study, {}), compared, cell)
+        for arm in _study_arms(study, options[study], compared, cell):
+            # A setting that the comparison has under another name need not be trained twice.
+            twins = (it for it in compared if replace(arm.cell, name=it.name) == it)
+            reusable = study in SETTING_STUDIES and arm.cell not in compared
+            arms.append(replace(arm, cell=next(twins, arm.cell)) if reusable else arm)
 
     methods = experiment["methods"]
     predicts = "predict" in task.entry and task.protocol == "strict"
@@ -143,7 +173,8 @@ def _trial(experiment: Entry, task: Task, prefit: Prefit, catalogue: Catalogue) 
         "explain": options["explain"].get("methods", methods) if "explain" in studies else [],
         "final": experiment.get("final", methods if predicts else []),
     }
-    trial = Trial(experiment, task, arms, next((it.cell for it in arms if it.cell.map_fit), None))
+    pictured = next((arm.cell for arm in arms if arm.cell.map_fit), None)
+    trial = Trial(experiment, task, arms, pictured, analysed)
     for use, names in wanted.items():
         chosen = [each for each in compared if each.name in names]
         trial.served[use] = [each for each in chosen if not each.method.rule]

@@ -22,6 +22,7 @@ class WorkPaths:
         self.FOLDS = f"{self.root}/cells/{cell}/{{part}}"
         self.NOISE = f"{self.root}/noise/{cell}/{{options}}.tsv.gz"
         self.IMPORTANCE = f"{self.root}/explain/{cell}/{{options}}/{{part}}.tsv.gz"
+        self.ANALYSIS = f"{self.root}/{{study}}/{cell}/{{options}}"
         self.FINAL = f"{self.root}/final/{cell}.model"
         self.NEW_SAMPLES = f"{self.root}/final/{cell}/{{options}}.tsv"
         self.FOLD_NAMES = f"{self.root}/exchange/{{dataset}}/{{key}}.folds"
@@ -55,6 +56,9 @@ class WorkPaths:
     def importances(self, cell: Cell, options: Entry) -> list[str]:
         digest = settings_digest(options)
         return [self.of(self.IMPORTANCE, cell, options=digest, part=it) for it in cell_parts(cell)]
+
+    def analysis(self, study: str, cell: Cell, options: Entry) -> str:
+        return self.of(self.ANALYSIS, cell, study=study, options=settings_digest(options))
 
     def final(self, cell: Cell) -> str:
         return self.of(self.FINAL, cell)

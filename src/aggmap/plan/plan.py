@@ -10,7 +10,7 @@ from aggmap.errors import InputError
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.config import resolve_config
 from aggmap.plan.digest import settings_digest
-from aggmap.plan.experiments import Trial, plan_trials
+from aggmap.plan.experiments import SETTING_STUDIES, Trial, plan_trials
 from aggmap.plan.paths import WorkPaths
 from aggmap.plan.specs import Cell, MapFit, Task
 
@@ -45,6 +45,7 @@ class Plan:
 
         tasks = [trial.task for trial in self.trials]
         cells = [arm.cell for trial in self.trials for arm in trial.arms]
+        cells += [cell for trial in self.trials for _, cell, _ in trial.analyses]
         maps = [cell.map_fit for cell in cells] + [
             it.pictured.map_fit for it in self.trials if it.pictured
         ]
@@ -53,8 +54,15 @@ class Plan:
         self.cells = {(cell.task.dataset, cell.key): cell for cell in cells}
         self.map_fits = {(it.task.dataset, it.key): it for it in maps if it}
         options = [each for it in self.trials for each in (it.noise_options, it.explain_options)]
+        options += [each for trial in self.trials for *_, each in trial.analyses]
         self.options = {settings_digest(each): each for each in options}
-        self.methods = {cell.name: catalogue.method_entry(cell.name) for cell in cells}
+        names = [cell.name for cell in cells] + [
+            trial.experiment["options"][arm.study]["method"]
+            for trial in self.trials
+            for arm in trial.arms
+            if arm.study in SETTING_STUDIES
+        ]
+        self.methods = {name: catalogue.method_entry(name) for name in dict.fromkeys(names)}
         self.remote = {name: it for task in tasks for name, it in remote_files(task.entry).items()}
         self.rule_files = sorted({cell.method.rule for cell in cells if cell.method.rule})
         self.key = settings_digest(self.config, self.methods, [task.entry for task in tasks])
@@ -75,6 +83,8 @@ class Plan:
             for cell in trial.cells_for("explain"):
                 files = paths.importances(cell, trial.explain_options)
                 yield Result(trial, cell.name, "explain", data + self._trained(cell) + files)
+            for study, cell, options in trial.analyses:
+                yield Result(trial, cell.name, study, [*data, paths.analysis(study, cell, options)])
             for cell in trial.cells_for("final"):
                 files = [*data, *paths.maps(cell.map_fit), paths.final(cell)]
                 files += [paths.new_samples(cell)] if "predict" in trial.task.entry else []
@@ -94,6 +104,7 @@ class Plan:
         names += ["pairwise.tsv", "ranks.tsv", "contrasts.tsv"]
         for trial in self.trials:
             names += [f"{arm.study}.tsv" for arm in trial.arms if arm.study]
+            names += [f"{study}.tsv" for study, *_ in trial.analyses]
             names += ["noise.tsv"] * bool(trial.cells_for("noise"))
             names += ["biomarkers.tsv", "agreement.tsv"] * bool(trial.cells_for("explain"))
             names += ["new_samples.tsv"] * bool(
@@ -101,9 +112,9 @@ class Plan:
             )
         return list(dict.fromkeys(names))
 
-    def map_file(self, trial: Trial) -> str:
+    def map_file(self, trial: Trial, suffix: str = "map") -> str:
         """Relative to the results folder, as is `model_file`."""
-        return f"maps/{self._stem(trial)}.map"
+        return f"maps/{self._stem(trial)}.{suffix}"
 
     def model_file(self, trial: Trial, cell: Cell) -> str:
         return f"models/{self._stem(trial)}/{cell.name}.model"

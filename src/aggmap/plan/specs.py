@@ -53,6 +53,10 @@ class Task:
     def pictures_only(self) -> bool:
         return self.entry.get("pictures_only", False)
 
+    @property
+    def has_images(self) -> bool:
+        return self.entry.get("format") == "idx" or self.entry.get("sklearn") == "digits"
+
     @cached_property
     def data_key(self) -> str:
         return settings_digest(self.preparation)
