@@ -66,5 +66,5 @@ def choose_epochs(curves: list[tuple[int, np.ndarray]], rule: str) -> int:
     if rule == "mean_best":
         return round(np.mean([best for best, _ in curves]))
     # A fold that stopped early stays at its last value.
-    scores = pd.DataFrame([curve for _, curve in curves]).ffill(axis=1)
+    scores = pd.DataFrame([pd.Series(curve) for _, curve in curves]).ffill(axis=1)
     return int(scores.mean().argmax()) + 1
