@@ -2,6 +2,7 @@ $schema: https://json-schema.org/draft/2020-12/schema
 description: One dataset, built in or a user's. docs/tables.md explains the keys.
 type: object
 additionalProperties: false
+dependentRequired: {one_per_group: [group], join_on: [labels]}
 properties:
   title: {type: string, description: The name in reports.}
   credit: {type: string, description: "Who made the data, and under which terms."}

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from difflib import get_close_matches
 from typing import Any
 
 import pandas as pd
 
-from aggmap.datasets.names import as_number, plain, require
+from aggmap.datasets.names import as_number, find, plain, require
 from aggmap.datasets.numbers import MISSING
 from aggmap.datasets.samples import Samples
 from aggmap.datasets.sources import Entry, as_list
@@ -17,8 +18,8 @@ def choose_samples(samples: Samples, entry: Entry) -> tuple[pd.Series, tuple[str
     """Set aside the samples that the entry excludes. Return the others' labels and the classes."""
     for name, wanted in (entry.get("where") or {}).items():
         column = samples.column(name, "where")
-        kept = values_of(column, wanted, "where", samples.source)
-        samples.set_aside(~column.isin(kept), f"whose {column.name} is not {listing(kept)}")
+        others = ~column.isin(values_of(column, wanted, "where", samples.source))
+        samples.set_aside(others, f"with {column.name} = {listing(column[others].unique(), 5)}")
 
     labels = _labels(samples, entry)
     samples.set_aside(labels == "", "without a label")
@@ -73,8 +74,17 @@ def _chosen_classes(classes: Any, labels: pd.Series, source: str) -> dict[str, s
     if not isinstance(classes, Mapping):
         return {label: label for label in values_of(labels, classes, "classes", source)}
     class_of: dict[str, str] = {}
+    present = labels.unique().tolist()
+    claimed = {find(it, present) for members in classes.values() for it in as_list(members)}
+    unclaimed = [label for label in present if label not in claimed]
     for name, members in classes.items():
-        for label in values_of(labels, members, "classes", source):
+        # A cohort may lack grade 4, but a label that resembles an unclaimed one is a typo.
+        meant = [
+            member
+            for member in as_list(members)
+            if find(member, present) or get_close_matches(str(member), unclaimed, cutoff=0.8)
+        ]
+        for label in values_of(labels, meant or members, "classes", source):
             if class_of.setdefault(label, str(name)) != str(name):
                 raise InputError(f"`classes` puts {label!r} in two classes. Keep it in one.")
     return class_of

@@ -79,6 +79,12 @@ def read_groups(
     return groups.map({name: min(subset) for subset in merged.subsets() for name in subset})
 
 
+def row_digests(table: pd.DataFrame) -> pd.Index:
+    """A fingerprint of each row, the same for every NaN and for either zero."""
+    rows = (np.where(np.isnan(row), np.inf, row + 0.0) for row in table.to_numpy())
+    return pd.Index([hashlib.sha256(row.tobytes()).hexdigest() for row in rows])
+
+
 def _complete(samples: Samples, entry: Entry, key: str) -> pd.Series:
     column = samples.column(entry[key], key)
     if (unknown := column.isin(MISSING)).any():
@@ -101,8 +107,6 @@ def _straddling(groups: pd.Series, folds: pd.Series) -> list[str]:
 
 
 def _identical(table: pd.DataFrame) -> list[list[str]]:
-    by_digest: dict[bytes, list[str]] = {}
-    for name, row in zip(table.index, table.to_numpy(), strict=True):
-        canonical = np.where(np.isnan(row), np.inf, row + 0.0)  # one NaN, and no -0
-        by_digest.setdefault(hashlib.sha256(canonical.tobytes()).digest(), []).append(name)
-    return [members for members in by_digest.values() if len(members) > 1]
+    digests = row_digests(table)
+    twins = table.index.to_series()[digests.duplicated(keep=False)]
+    return twins.groupby(digests[digests.duplicated(keep=False)], sort=False).agg(list).tolist()

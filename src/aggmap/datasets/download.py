@@ -60,10 +60,12 @@ def _fetch_any(name: str, remote: Mapping[str, Any], partial: Path) -> dict[str,
         for url in remote["urls"]:
             try:
                 _fetch(url, name, partial)
-            except requests.HTTPError as error:
-                failures[url] = f"the server answered {error.response.status_code}"
             except requests.RequestException as error:
-                failures[url] = f"no connection, or it broke off ({type(error).__name__})"
+                failures[url] = (
+                    f"no connection, or it broke off ({type(error).__name__})"
+                    if error.response is None
+                    else f"the server answered {error.response.status_code}"
+                )
             else:
                 if not (fault := _fault(partial, name, remote["sha256"])):
                     return {}

@@ -1,12 +1,17 @@
 """Files that list features: the ones to keep, or the group of each."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from aggmap.datasets.grid import open_text, read_grid, readable
+from aggmap.datasets.names import tidy
 from aggmap.errors import InputError, listing
+
+# Any other unknown first line is more likely a mistyped feature. "x" is R's header, "0" pandas'.
+_HEADER = re.compile(r"(?i)feature|gene|protein|metabolite|probe|name|symbol|(\b|_)id$|^[x0]$")
 
 
 def listed_features(path: Path, sheet: object, features: pd.Index) -> list[str]:
@@ -15,9 +20,10 @@ def listed_features(path: Path, sheet: object, features: pd.Index) -> list[str]:
     if path.suffix.lower() not in (".xlsx", ".xlsm", ".parquet", ".pq"):
         # In a plain list, the comma of "1,5-AG" separates nothing.
         with readable(path), open_text(path) as file:
-            lines = [line.strip() for line in file if line.strip()]
+            lines = [tidy(line) for line in file if line.strip()]
         names = max(names, lines, key=lambda it: features.isin(it).sum())
-    names = list(dict.fromkeys(names if names[0] in features else names[1:]))
+    has_header = names[0] not in features and _HEADER.search(names[0])
+    names = list(dict.fromkeys(names[1:] if has_header else names))
     if missing := [name for name in names if name not in features]:
         raise InputError(
             f"{path} lists {len(missing):,} features that the table lacks: {listing(missing)}. "

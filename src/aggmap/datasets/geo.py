@@ -2,14 +2,15 @@
 
 import csv
 from collections import defaultdict
-from dataclasses import replace
 from itertools import takewhile
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from aggmap.datasets.grid import Grid, open_text, readable
-from aggmap.datasets.sheet import Sheet, find_table
+from aggmap.datasets.names import tidy
+from aggmap.datasets.sheet import Sheet
 from aggmap.errors import InputError
 
 
@@ -18,24 +19,26 @@ def is_series_matrix(path: Path) -> bool:
         return file.read(9).lstrip('"').startswith(("!Series_", "!Sample_"))
 
 
-def read_series_matrix(path: Path) -> Sheet:
+def read_series_matrix(path: Path, need_values: bool) -> Sheet:
     """The values, with each sample's characteristics and other descriptions as fields."""
     # Submitters' free text is not always valid UTF-8, and users cannot correct it.
     with readable(path), open_text(path, errors="replace") as file:
-        rows = (next(csv.reader([line], delimiter="\t")) or [""] for line in file)
-        above = list(takewhile(lambda row: row[0] != "!series_matrix_table_begin", rows))
-        grid = Grid.from_rows(str(path), rows, "\t")
-    last = max(index for index, width in enumerate(grid.filled().any(axis=1)) if width)
-    if grid.row(last)[0] != "!series_matrix_table_end":
+        lines = (next(csv.reader([line], delimiter="\t")) or [""] for line in file)
+        above = list(takewhile(lambda row: row[0] != "!series_matrix_table_begin", lines))
+        grid = Grid.from_rows(str(path), lines, "\t")
+    last = np.flatnonzero(grid.widths > 1).max(initial=0) + 1
+    if last == grid.shape[0] or grid.row(last)[0] != "!series_matrix_table_end":
         raise InputError(f"{path} ends before its table does. Download it again.")
-    if last < 2:
+    if last < 2 and need_values:
         raise InputError(
-            f"{path} holds no values, as is usual for sequencing series. Download the series' "
-            "supplementary table and name it under `table`."
+            f"{path} holds no values, as is usual for sequencing series. Name the series' "
+            "supplementary table under `table`, and this file under `labels`."
         )
-    grid = replace(grid, cells=grid.cells[: last * grid.shape[1]], widths=grid.widths[:last])
-    sheet = find_table(grid, header=0)
-    return replace(sheet, samples_in="columns", fields=_fields(above, sheet.columns.index[1:]))
+    if (grid.widths[:last] != grid.widths[0]).any():
+        raise InputError(f"{path}: the rows of its table differ in length. Download it again.")
+    rows = pd.Series(np.arange(1, last) * grid.shape[1])
+    columns = pd.Series(np.arange(grid.widths[0]), grid.row(0)[: grid.widths[0]])
+    return Sheet(grid, rows, columns, "columns", _fields(above, columns.index[1:]))
 
 
 def _fields(rows: list[list[str]], samples: pd.Index) -> pd.DataFrame:
@@ -48,5 +51,5 @@ def _fields(rows: list[list[str]], samples: pd.Index) -> pd.DataFrame:
             key, colon, value = cell.partition(":")
             if not (colon and name.startswith("!Sample_characteristics")):
                 key, value = name.removeprefix("!Sample_"), cell
-            fields[key.strip()].setdefault(sample, value.strip())
+            fields[tidy(key)].setdefault(sample, tidy(value))
     return pd.DataFrame(fields, samples, dtype=str).fillna("")

@@ -19,7 +19,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from aggmap.datasets.names import require
+from aggmap.datasets.names import require, tidy
 from aggmap.errors import InputError, listing
 
 _TEXT = pa.large_string()
@@ -55,7 +55,10 @@ class Grid:
 
     def row(self, index: int) -> list[str]:
         width = self.shape[1]
-        return self.cells[index * width : (index + 1) * width].to_pylist()
+        return self.text(index * width + np.arange(width))
+
+    def text(self, offsets: np.ndarray) -> list[str]:
+        return [tidy(cell) for cell in self.cells.take(offsets).to_pylist()]
 
     def filled(self) -> np.ndarray:
         return pc.not_equal(self.cells, "").to_numpy(zero_copy_only=False).reshape(self.shape)
@@ -141,7 +144,7 @@ def _choose_sheet(path: Path, sheets: list[Any], name: object) -> Any:
     for sheet in sheets:
         sheet.reset_dimensions()  # some programs record too small a size
     if name is not None and len(sheets) > 1:
-        by_title = {sheet.title.strip(): sheet for sheet in sheets}
+        by_title = {tidy(sheet.title): sheet for sheet in sheets}
         return by_title[require(name, by_title, "sheet", f"{path} has no sheet")]
     tables = [sheet for sheet in sheets if sheet.sheet_state == "visible" and _has_table(sheet)]
     if len(tables) > 1:

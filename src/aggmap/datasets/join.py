@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from aggmap.datasets.ids import described_by, id_names, name_rows
 from aggmap.datasets.names import find, first_of_each
 from aggmap.datasets.samples import Samples
 from aggmap.datasets.sheet import Sheet
 from aggmap.datasets.sources import Entry, file_names
-from aggmap.datasets.tables import described_by, name_rows
 from aggmap.errors import InputError, listing
 
 
@@ -21,10 +21,12 @@ def read_labels(sheets: Sequence[Sheet], entry: Entry) -> pd.DataFrame:
         parts = [part.assign(file=name) for part, name in zip(parts, names, strict=True)]
     labels = pd.concat(parts).fillna("")
     labels = labels[labels.index != ""]
+    if not len(labels):
+        raise InputError(f"{_sources(sheets)} has no ids under {labels.index.name!r}. Set `id`.")
     # A row that repeats another in every column that is used says nothing new.
     used = [find(name, labels) for name in described_by(entry).values()]
-    said = labels.loc[:, labels.columns.isin(used)].reset_index(names="\0")
-    labels = labels[~said.duplicated().to_numpy()]
+    said = [labels.index, *(labels[name] for name in used if name)]
+    labels = labels[~pd.MultiIndex.from_arrays(said).duplicated()]
     allowed = entry.get("duplicates") == "first"
     hint = f" If {labels.index.name!r} is not the column of sample ids, set `id`."
     return labels[first_of_each(labels.index, "sample", _sources(sheets), allowed, hint)]
@@ -66,7 +68,8 @@ def join_labels(
 
 def _fields(sheet: Sheet, entry: Entry) -> pd.DataFrame:
     if sheet.fields is not None:
-        return sheet.fields
+        column = next(filter(None, (find(name, sheet.fields) for name in id_names(entry))), None)
+        return sheet.fields.set_index(column, drop=False) if column else sheet.fields
     sheet = name_rows(sheet, entry)
     label = entry["label"]
     if not find(label, sheet.columns.index) and find(label, sheet.rows.index):

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from aggmap.datasets.ids import ID_NAME, described_by
 from aggmap.datasets.names import as_number, require
 from aggmap.datasets.samples import Samples
 from aggmap.datasets.sheet import UNNAMED
 from aggmap.datasets.sources import Entry, as_list
-from aggmap.datasets.tables import ID_NAME, described_by
+from aggmap.datasets.tables import TOTAL
 from aggmap.errors import InputError, listing
 
 _BOOKKEEPING = re.compile(r"(?i)label|class|target|outcome|group|batch|fold|cohort|split")
@@ -41,9 +42,9 @@ def _suspects(
         if len(set(numbers)) > 1:
             yield (values == numbers[:, None]).all(axis=0), f"is a copy of {column.name}"
     yield _counts_rows(values), "only numbers the samples"
-    patterns = (ID_NAME, _BOOKKEEPING, UNNAMED)
+    patterns = (ID_NAME, _BOOKKEEPING, TOTAL, UNNAMED)
     named = [any(it.fullmatch(name) for it in patterns) for name in samples.values.columns]
-    yield np.array(named), "is unnamed, or named like an id, a group or a label"
+    yield np.array(named), "is unnamed, or named like an id, a group, a label or a total"
 
 
 def _fixed_by(values: np.ndarray, labels: pd.Series) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Names in a config against names in a file, where YAML has read some as numbers or booleans."""
 
 from collections.abc import Iterable
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -10,12 +11,16 @@ _TRUTH = {True: ("true", "yes", "on"), False: ("false", "no", "off")}
 
 
 def find(name: object, choices: Iterable[str]) -> str | None:
-    """The choice that a config's ``name`` stands for: ``1`` finds "1.0", and ``True`` "Yes"."""
+    """The choice that a config's ``name`` stands for: ``1`` finds "1.0", and ``True`` "Yes".
+
+    Letter case counts only where it tells two choices apart.
+    """
     choices = list(choices)
-    if (text := str(name).strip()) in choices:
+    if (text := tidy(str(name))) in choices:
         return text
     if isinstance(name, str):
-        return None
+        alike = {choice for choice in choices if choice.casefold() == text.casefold()}
+        return alike.pop() if len(alike) == 1 else None
     spellings = _TRUTH[name] if isinstance(name, bool) else (plain(text),)
     return next((choice for choice in choices if plain(choice) in spellings), None)
 
@@ -28,10 +33,15 @@ def require(name: object, choices: Iterable[str], key: str, lack: str) -> str:
     return found
 
 
+def tidy(text: str) -> str:
+    """One form for texts that look the same: single plain spaces, and composed accents."""
+    return " ".join(normalize("NFC", text).split())
+
+
 def plain(text: str) -> str:
-    """One spelling for texts that differ only in case, spacing or the way a number is written."""
+    """One form for texts that differ only in case, a full stop or how a number is written."""
     number = as_number(text)
-    return " ".join(text.casefold().split()) if number is None else repr(number)
+    return normalize("NFKC", text).casefold().rstrip(".") if number is None else repr(number)
 
 
 def as_number(text: str) -> float | None:

@@ -1,6 +1,7 @@
 """Cells of text as numbers, under whichever decimal mark reads them all in only one way."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
@@ -58,11 +59,11 @@ def parse_numbers(blocks: Blocks, separator: str | None, decimal: str | None) ->
 
 def _parse(cells: pa.Array, mark: str, thousands: str) -> np.ndarray:
     cells = pc.if_else(_is_missing(cells), None, cells)
-    if mark == ".":
-        try:
+    with suppress(pa.ArrowInvalid):  # most files need no regular expression
+        if mark == ".":
             return _cast(cells)
-        except pa.ArrowInvalid:
-            pass
+        if not pc.any(pc.match_substring(cells, ".")).as_py():
+            return _cast(pc.replace_substring(cells, ",", "."))
     if not pc.all(_fits(cells, mark, thousands), min_count=0).as_py():
         raise pa.ArrowInvalid
     bare = pc.replace_substring_regex(cells, f"[{_SPACERS}{thousands}]", "")

@@ -7,14 +7,16 @@ import numpy as np
 import pandas as pd
 
 from aggmap.datasets.classes import choose_samples
-from aggmap.datasets.design import read_folds, read_groups
+from aggmap.datasets.design import read_folds, read_groups, row_digests
 from aggmap.datasets.download import sha256_of
 from aggmap.datasets.features import feature_groups, listed_features
 from aggmap.datasets.firehose import read_firehose
+from aggmap.datasets.ids import check_id_key
 from aggmap.datasets.join import join_labels, read_labels
 from aggmap.datasets.leaks import refuse_leaks
 from aggmap.datasets.record import Dataset
 from aggmap.datasets.samples import Samples
+from aggmap.datasets.sheet import NUMBERED
 from aggmap.datasets.smith import ensembl_ids, read_smith
 from aggmap.datasets.sources import (
     Entry,
@@ -25,7 +27,7 @@ from aggmap.datasets.sources import (
     locate,
     remote_files,
 )
-from aggmap.datasets.tables import check_id_key, open_sheet, read_known_features, read_samples
+from aggmap.datasets.tables import open_sheet, read_known_features, read_samples
 from aggmap.datasets.transforms import apply_transform
 from aggmap.datasets.unnamed import read_sklearn, read_unnamed
 from aggmap.errors import InputError, listing
@@ -65,6 +67,9 @@ def prepare(entry: Entry, downloads: Path) -> Dataset:
     groups = read_groups(samples, entry, table, folds)
     _verify(table, labels, entry.get("expect", {}), samples.source)
     channels = locate(entry, "feature_groups", downloads)
+    unlabelled = _unlabelled(entry, downloads, table, samples.notes)
+    if len(empty := table.columns[table.isna().all()]):
+        samples.notes.append(f"These features have no value in any sample: {listing(empty, 5)}.")
     checksums = _checksums(entry, downloads) | samples.facts.get("checksums", {})
     return Dataset(
         table=table,
@@ -74,7 +79,7 @@ def prepare(entry: Entry, downloads: Path) -> Dataset:
         design=design,
         folds=None if folds is None else folds.to_numpy(str),
         feature_groups=feature_groups(*channels[0], table.columns) if channels else None,
-        unlabelled=_unlabelled(entry, downloads, table.columns),
+        unlabelled=unlabelled,
         facts={**samples.facts, "notes": samples.notes, "checksums": checksums},
     )
 
@@ -104,7 +109,7 @@ def _read(entry: Entry, downloads: Path) -> Samples:
             return ensembl_ids(files[0][0], features)
         return listed_features(*files[0], features)
 
-    sheets = [open_sheet(*file, entry) for file in label_files]
+    sheets = [open_sheet(*file, entry, need_values=False) for file in label_files]
     labels = read_labels(sheets, entry) if sheets else None
     if "firehose" in entry:
         archives = {cohort: downloads / firehose_path(cohort) for cohort in entry["firehose"]}
@@ -139,7 +144,7 @@ def _stack(parts: list[Samples], entry: Entry) -> Samples:
     values = pd.concat([part.values for part in parts])
     named = zip(parts, file_names(entry, "table"), strict=True)
     fields = pd.concat([part.fields.assign(file=name) for part, name in named]).fillna("")
-    if values.index.str.fullmatch(r"row \d+").all():
+    if values.index.str.fullmatch(NUMBERED).all():
         values.index = fields.index = pd.Index([f"row {i + 1}" for i in range(len(values))])
     if (repeated := values.index.duplicated()).any():
         raise InputError(
@@ -155,11 +160,19 @@ def _transformed(values: pd.DataFrame, entry: Entry, source: str) -> pd.DataFram
         raise InputError(f"{source}: {error}") from None
 
 
-def _unlabelled(entry: Entry, downloads: Path, features: pd.Index) -> pd.DataFrame | None:
+def _unlabelled(
+    entry: Entry, downloads: Path, table: pd.DataFrame, notes: list[str]
+) -> pd.DataFrame | None:
+    """The further samples, less any of ``table``: through them, a map would see test samples."""
     if not (files := locate(entry, "unlabelled", downloads)):
         return None
     sheet = open_sheet(*files[0], entry)
-    return _transformed(read_known_features(sheet, entry, features.tolist()), entry, sheet.source)
+    extra = _transformed(read_known_features(sheet, entry, list(table)), entry, sheet.source)
+    same_id = extra.index.isin(table.index) & ~extra.index.str.fullmatch(NUMBERED)
+    labelled = same_id | row_digests(extra).isin(row_digests(table))
+    if labelled.any():
+        notes.append(f"Left out {labelled.sum():,} unlabelled samples that are also in the table.")
+    return None if labelled.all() else extra[~labelled]
 
 
 def _verify(table: pd.DataFrame, labels: pd.Series, expect: Entry, source: str) -> None:

@@ -14,7 +14,9 @@ from aggmap.datasets.names import find
 from aggmap.datasets.numbers import AmbiguousError, NotNumbersError, parse_numbers
 from aggmap.errors import InputError, listing
 
+# The names that columns and rows get where the file gives them none.
 UNNAMED = re.compile(r"column \d+|Unnamed: \d+")
+NUMBERED = re.compile(r"row \d+")
 
 _HEAD = 50  # rows among which the header must be
 _BLOCK = 200_000  # cells parsed at a time
@@ -56,8 +58,8 @@ class Sheet:
         offsets = self.columns.loc[[column]]
         if len(offsets) > 1:
             raise InputError(f"{self.source} has {column!r} more than once. Rename all but one.")
-        cells = self.grid.cells.take(self.rows.to_numpy() + offsets.iloc[0])
-        return pd.Series(cells.to_pylist(), self.rows.index, dtype=str)
+        cells = self.grid.text(self.rows.to_numpy() + offsets.iloc[0])
+        return pd.Series(cells, self.rows.index, dtype=str)
 
     def numbers(self, decimal: str | None = None) -> pd.DataFrame:
         """All cells as float32, for a sheet that has samples in rows."""
@@ -119,7 +121,7 @@ def find_table(grid: Grid, expected: Sequence[object] = (), header: int | None =
         raise InputError(f"{grid.source} has no rows below its header. Save or copy it again.")
 
     names = grid.row(header)
-    width, usual = grid.widths[header], np.bincount(grid.widths[body]).argmax()
+    width, usual = grid.widths[header], int(np.bincount(grid.widths[body]).argmax())
     if grid.separator and usual == width + 1 and filled[body, width].any():
         names, width = ["", *names[:-1]], usual  # R leaves out the cell above its row names
     if grid.separator:
@@ -141,7 +143,7 @@ def _header_row(grid: Grid, counts: np.ndarray, expected: Sequence[object]) -> i
         first, *others = grid.row(index)
         if first.startswith("#") and counts[index] < widest:
             continue
-        if any(find(name, [first]) for name in expected):
+        if counts[index] > (widest > 2) and any(find(name, [first]) for name in expected):
             # The header of a narrow file, or else a row of labels in a transposed table.
             if fullest is None or counts[fullest] < counts[index] - 1:
                 return index
@@ -150,7 +152,7 @@ def _header_row(grid: Grid, counts: np.ndarray, expected: Sequence[object]) -> i
             return index
         if fullest is None and counts[index] >= max(2, 0.6 * widest):
             fullest = index
-            if counts[index] == widest:
+            if counts[index] == widest and not first.startswith("#"):
                 break
     if fullest is None:
         raise InputError(

@@ -59,12 +59,13 @@ def _extract(path: Path, ending: str, target: Path) -> None:
 
 def _read_store(path: Path, source: str) -> Samples:
     try:
-        with pd.HDFStore(path, "r") as store:
+        # No checksum is known for these files, so nothing in them may be unpickled.
+        with pd.HDFStore(path, "r", allow_pickle=False) as store:
             values, labels = store["expression"], store["labels"]
-    except (KeyError, OSError, RuntimeError) as error:
+    except (LookupError, OSError, RuntimeError, TypeError, ValueError) as error:
         raise InputError(
             f"{source} is not a pandas HDF5 store with the keys 'expression' and 'labels'. "
-            "Copy it again."
+            "Copy it again, or save it in the fixed format with plain numbers and text."
         ) from error
     labels = pd.DataFrame(labels).iloc[:, 0]
     if not values.index.is_unique or not values.index.isin(labels.index).all():

@@ -3,39 +3,36 @@
 import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from aggmap.datasets.gct import is_gct, read_gct
 from aggmap.datasets.geo import is_series_matrix, read_series_matrix
 from aggmap.datasets.grid import read_grid
-from aggmap.datasets.names import as_number, find, first_of_each, require
+from aggmap.datasets.ids import (
+    described_by,
+    id_column,
+    id_names,
+    lacks_ids,
+    name_rows,
+    numeric_id_note,
+)
+from aggmap.datasets.names import find, first_of_each, require
 from aggmap.datasets.samples import Samples
 from aggmap.datasets.sheet import UNNAMED, Sheet, find_table
 from aggmap.datasets.sources import Entry, as_list
 from aggmap.errors import InputError, listing, suggestion
 
-ID_NAME = re.compile(
-    r"(?i:(.*[ _.-])?id|index|barcode|(sample|patient|subject|donor)[ _.-]?(id|no|number|name)?)"
-)
+TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|mean|average):?")
 
 
-def open_sheet(path: Path, sheet: object, entry: Entry) -> Sheet:
+def open_sheet(path: Path, sheet: object, entry: Entry, need_values: bool = True) -> Sheet:
     if is_series_matrix(path):
-        return read_series_matrix(path)
+        return read_series_matrix(path, need_values)
     grid = read_grid(path, sheet)
     if is_gct(grid):
         return read_gct(grid)
-    return find_table(grid, [*as_list(entry.get("label")), *_id_names(entry)])
-
-
-def described_by(entry: Entry) -> dict[str, Any]:
-    """The columns that describe samples, by the key that names each."""
-    named = {key: entry.get(key) for key in ("label", "group", "folds", "leave_out", "join_on")}
-    named["test"] = (entry.get("test") or {}).get("column")
-    named |= {f"where: {column}": column for column in entry.get("where") or {}}
-    return {key: column for key, column in named.items() if column is not None}
+    return find_table(grid, [*as_list(entry.get("label")), *id_names(entry)])
 
 
 def read_samples(sheet: Sheet, entry: Entry, labels: pd.DataFrame | None) -> Samples:
@@ -45,10 +42,10 @@ def read_samples(sheet: Sheet, entry: Entry, labels: pd.DataFrame | None) -> Sam
     elsewhere = [*([] if labels is None else labels), "sample", "file"]
     elsewhere += [] if sheet.fields is None else list(sheet.fields)
     notes = []
-    if samples_in == "columns" or not _lacks_ids(sheet, entry, ids):
+    if samples_in == "columns" or not lacks_ids(sheet, entry, ids):
         sheet = name_rows(sheet, entry)
         if samples_in == "rows":
-            notes += _numeric_id_note(sheet)
+            notes += numeric_id_note(sheet)
     about_features = {}
     if samples_in == "columns":
         for name in as_list(entry.get("feature_facts")):
@@ -84,13 +81,12 @@ def read_known_features(sheet: Sheet, entry: Entry, features: Sequence[str]) -> 
     known = set(features)
     holder = max(sheet.columns.index[:10].unique(), key=lambda it: _hits(sheet, it, known))
     if _hits(sheet, holder, known) > wanted.isin(sheet.columns.index).sum():
-        sheet = _drop(sheet.named_by(holder).transposed(), entry, None)
+        sheet = _drop(name_rows(sheet, {"id": holder}).transposed(), entry, None)
         described = [find(name, sheet.rows.index) for name in as_list(entry.get("feature_facts"))]
         sheet = sheet.select(rows=~sheet.rows.index.isin(described))
-    elif entry.get("id") is not False and (column := id_column(sheet, entry)) not in known:
-        is_field = any(find(name, [column]) for name in described_by(entry).values())
-        if not is_field or sheet.text(column).is_unique:
-            sheet = sheet.named_by(column)
+    elif not lacks_ids(sheet, entry, None, known):
+        sheet = sheet.named_by(id_column(sheet, entry, known))
+    sheet = sheet.select(rows=~sheet.rows.index.str.fullmatch(TOTAL))
     if len(missing := wanted.difference(sheet.columns.index, sort=False)):
         raise InputError(
             f"{sheet.source} lacks {len(missing):,} of the {len(wanted):,} features: "
@@ -98,45 +94,6 @@ def read_known_features(sheet: Sheet, entry: Entry, features: Sequence[str]) -> 
         )
     sheet = _distinct(sheet.select(columns=sheet.columns.index.isin(wanted)), entry, [])
     return sheet.select(columns=wanted).numbers(entry.get("decimal"))
-
-
-def id_column(sheet: Sheet, entry: Entry) -> str:
-    """The column that ``id`` names, else the first, unless that is a program's row numbers."""
-    names = sheet.columns.index
-    for name in _id_names(entry):
-        if column := find(name, names):
-            return column
-    if len(names) > 2 and is_row_numbers(sheet, names[0]):
-        second = sheet.text(names[1])
-        is_text = second.map(as_number).isna().all() and second.is_unique
-        if is_text or ID_NAME.fullmatch(names[1]):
-            return names[1]
-    return names[0]
-
-
-def is_row_numbers(sheet: Sheet, column: str) -> bool:
-    return bool(UNNAMED.fullmatch(column) and sheet.text(column).str.fullmatch(r"0|[1-9]\d*").all())
-
-
-def name_rows(sheet: Sheet, entry: Entry) -> Sheet:
-    first, column = sheet.columns.index[0], id_column(sheet, entry)
-    if first != column and is_row_numbers(sheet, first):
-        sheet = sheet.without([first])
-    return sheet.named_by(column)
-
-
-def check_id_key(sheets: Sequence[Sheet], entry: Entry) -> None:
-    """Refuse an ``id`` that no file has: falling back on first columns would hide the typo."""
-    columns = [name for sheet in sheets for name in sheet.columns.index]
-    sources = " or ".join(dict.fromkeys(sheet.source for sheet in sheets))
-    if sheets:
-        # With samples in columns, their ids are the header, whatever its corner says.
-        for name in _id_names(entry):
-            require(name, columns, "id", f"{sources}: there is no column")
-
-
-def _id_names(entry: Entry) -> list[Any]:
-    return [] if entry.get("id") is False else as_list(entry.get("id"))
 
 
 def _hits(sheet: Sheet, column: str, names: Collection[str]) -> int:
@@ -175,38 +132,6 @@ def _orientation(sheet: Sheet, entry: Entry, ids: pd.Index | None) -> str:
     return "columns" if across else "rows"
 
 
-def _lacks_ids(sheet: Sheet, entry: Entry, ids: pd.Index | None) -> bool:
-    """Whether the first column is plainly something else, so that rows are to be numbered."""
-    column = id_column(sheet, entry)
-    cells = sheet.text(column)
-    if ids is not None and "join_on" not in entry:
-        counter = [str(number) for number in range(len(cells) + 1)]
-        counts = cells.tolist() in (counter[:-1], counter[1:]) and is_row_numbers(sheet, column)
-        if entry.get("id") is False or (counts and not _id_names(entry)):
-            raise InputError(
-                f"{sheet.source} has row numbers but no sample ids, and labels are never joined "
-                "by position. Give both files a column of ids with a header."
-            )
-        return False
-    if entry.get("id") is False:
-        return True
-    if any(find(name, [column]) for name in _id_names(entry)):
-        return False
-    if any(find(name, [column]) for name in described_by(entry).values()):
-        return not cells.is_unique
-    fractions = cells.str.fullmatch(r"[-+]?\d*[.,]\d*[1-9]\d*([eE][-+]?\d+)?|\d+[eE]-\d+")
-    return bool(fractions.any()) and not (ID_NAME.fullmatch(column) or UNNAMED.fullmatch(column))
-
-
-def _numeric_id_note(sheet: Sheet) -> list[str]:
-    column = str(sheet.rows.index.name)
-    if ID_NAME.fullmatch(column) or UNNAMED.fullmatch(column):
-        return []
-    if not sheet.rows.index.str.fullmatch(r"-?[\d.,]+").all():
-        return []
-    return [f"The numbers under {column!r} serve as sample ids; `id: false` makes them a feature."]
-
-
 def _drop(sheet: Sheet, entry: Entry, elsewhere: list[str] | None) -> Sheet:
     """Remove the rows and columns under ``drop``. Each must be here or ``elsewhere``, if given."""
     names = [*sheet.columns.index, *sheet.rows.index]
@@ -226,6 +151,11 @@ def _drop(sheet: Sheet, entry: Entry, elsewhere: list[str] | None) -> Sheet:
 
 def _distinct(sheet: Sheet, entry: Entry, notes: list[str]) -> Sheet:
     allowed = entry.get("duplicates") == "first"
+    if len(unnamed := sheet.rows.index[sheet.rows.index.str.fullmatch(UNNAMED)]):
+        raise InputError(
+            f"{sheet.source}: {listing(unnamed)} holds values but has no name. If the header "
+            "lies one cell too far left, shift it; else name that column or list it under `drop`."
+        )
     kept = []
     for what, offsets in (("sample", sheet.rows), ("feature", sheet.columns)):
         names = offsets.index

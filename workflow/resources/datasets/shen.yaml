@@ -48,6 +48,7 @@ cov_d:
   published:
     cv: {splitter: kfold, outer: 4, seeds: [8, 16, 32, 64, 128]}
     prefit: all
+    explain: {"on": train, background: global_min, overwrite: cell, standardise: true, log: true}
     methods:
       aggmapnet:
         tune_epochs: false
@@ -68,6 +69,7 @@ cov_s:
   expect: {samples: 41, features: 1486, classes: {non-severe: 24, severe: 17}}
   published:
     prefit: all
+    explain: {"on": train, background: global_min, overwrite: cell, standardise: true}
     methods:
       aggmapnet:
         tune_epochs: false
