@@ -1,5 +1,6 @@
 """Reductions that go in front of any baseline: principal components and fold-change selection."""
 
+from collections.abc import Callable
 from typing import Literal, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from aggmap.errors import InputError, suggestion
 
-_CENTRES = {"mean": np.mean, "median": np.median}
+_CENTRES: dict[str, Callable[..., np.ndarray]] = {"mean": np.mean, "median": np.median}
 
 
 class CappedPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):

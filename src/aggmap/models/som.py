@@ -48,7 +48,7 @@ def train_map(
     for radius in np.geomspace(rows / 2, _LAST_RADIUS, n_passes):
         units = _nearest(vectors, prototypes)
         if radius < _SETTLED_RADIUS:
-            _reassign_idle_units(vectors, weights, prototypes, units)
+            units = _split_units(vectors, weights, prototypes, units)
         members = sparse.csr_array((weights, (units, np.arange(n_vectors))), (size, n_vectors))
         pull = _spread(members @ vectors, shape, radius)
         mass = _spread(members.sum(axis=1), shape, radius)
@@ -56,10 +56,7 @@ def train_map(
 
     units = _nearest(vectors, prototypes)
     errors = np.sqrt(np.mean((vectors - prototypes[units]) ** 2, axis=1))
-    by_error = np.argsort(errors, kind="stable")
-    occupied, first = np.unique(units[by_error], return_index=True)
-    representatives = by_error[first][np.searchsorted(occupied, units)]
-    return FeatureMap(shape, units, representatives, float(errors.mean()))
+    return FeatureMap(shape, units, _least_in_unit(errors, units), float(errors.mean()))
 
 
 def _nearest(vectors: np.ndarray, prototypes: np.ndarray) -> np.ndarray:
@@ -68,19 +65,30 @@ def _nearest(vectors: np.ndarray, prototypes: np.ndarray) -> np.ndarray:
     return np.concatenate([np.argmax(b @ prototypes.T - half_norms, axis=1) for b in blocks])
 
 
-def _reassign_idle_units(
+def _split_units(
     vectors: np.ndarray, weights: np.ndarray, prototypes: np.ndarray, units: np.ndarray
-) -> None:
-    """Move the worst-fitted vectors, in ``units``, to units that hold less than those lose.
+) -> np.ndarray:
+    """Move each unit's worst fit and its likes to a unit that holds less than they would gain.
 
     Otherwise two unrelated clusters can stay stuck on one unit, and only one is represented.
     """
+    size = len(prototypes)
     losses = weights * np.sum((vectors - prototypes[units]) ** 2, axis=1)
-    holdings = np.bincount(units, weights * np.sum(vectors**2, axis=1), len(prototypes))
-    n_pairs = min(len(losses), len(holdings))
-    worst, idlest = np.argsort(-losses)[:n_pairs], np.argsort(holdings, kind="stable")[:n_pairs]
-    gains = losses[worst] > holdings[idlest]
-    units[worst[gains]] = idlest[gains]
+    leaders = vectors[_least_in_unit(-losses, units)]
+    gains = np.maximum(losses - weights * np.sum((vectors - leaders) ** 2, axis=1), 0)
+    unit_gains = np.bincount(units, gains, size)
+    holdings = np.bincount(units, weights * np.sum(vectors**2, axis=1), size)
+    fullest, idlest = np.argsort(-unit_gains, kind="stable"), np.argsort(holdings, kind="stable")
+    refuges = np.empty(size, int)
+    refuges[fullest] = np.where(unit_gains[fullest] > holdings[idlest], idlest, fullest)
+    return np.where(gains > 0, refuges[units], units)
+
+
+def _least_in_unit(scores: np.ndarray, units: np.ndarray) -> np.ndarray:
+    """For each vector, the member of its unit that has the lowest score."""
+    order = np.argsort(scores, kind="stable")
+    occupied, first = np.unique(units[order], return_index=True)
+    return order[first][np.searchsorted(occupied, units)]
 
 
 def _spread(by_unit: np.ndarray, shape: tuple[int, int], radius: float) -> np.ndarray:

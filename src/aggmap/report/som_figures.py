@@ -33,7 +33,9 @@ def plot_hierarchy(
 
     n_rows = len(levels) // model.n_levels
     figure = Figure((3 * model.n_levels + 3.5, 3 * n_rows), layout="constrained")
-    maps, key = figure.subfigures(1, 2, width_ratios=[3 * model.n_levels + 1, 2.5])
+    maps, key = figure.subfigures(1, 2, width_ratios=[3 * model.n_levels + 1, 2.5], squeeze=False)[
+        0
+    ]
     panels = maps.subplots(n_rows, model.n_levels, squeeze=False)
     for axes, level, count in zip(panels.flat, levels, counts, strict=True):
         image = _draw_level(axes, level, count, norm, marked)
