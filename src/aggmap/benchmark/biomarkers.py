@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 from scipy import stats
+from sklearn.preprocessing import StandardScaler
 
 from aggmap.datasets.record import Dataset
 
@@ -52,19 +53,21 @@ def fold_agreement(
     """Whether folds name the same features more often than they would without any signal.
 
     Folds are compared within a repeat, where their test samples are disjoint. One test set, however
-    often it is repeated, gives NaN and False.
+    often it is repeated, gives NaN and False. Three true markers would drown in lists of twenty, so
+    every length up to ``top_k`` is tried, and the p-value allows for that.
 
     Returns
     -------
     DataFrame with a row for each class
         ``class, n_folds, top_k``, the last as shortened for a narrow table.
-        ``overlap``: the share of a fold's top list that another fold's has too.
+        ``overlap``: the share of one fold's top list that another fold's has too.
         ``chance_overlap``: the same for a linear model of random outcomes on this table.
         ``rank_correlation``: Spearman's, over the features that either fold of a pair uses.
         ``p_value``: the larger of two: how often random outcomes overlap as much, and the best
         q-value of a feature that most folds list. The second guards against models that agree for
         reasons of their own, such as a liking for features of high variance.
         ``above_chance``: whether that is below 0.05.
+        ``agreed_k``: the longest list that is shared beyond chance, or 0.
     """
     top_k = _list_length(top_k, dataset)
     by_class = dict(_by_class(importances, dataset))
@@ -73,21 +76,24 @@ def fold_agreement(
     numbers = ["overlap", "chance_overlap", "rank_correlation", "p_value"]
     table = pd.DataFrame({"class": list(by_class), "n_folds": len(folds), "top_k": top_k})
     table[numbers] = np.nan
+    table = table.assign(above_chance=False, agreed_k=0)
+    if not _has_several_test_sets(folds):
+        return table
 
-    if _has_several_test_sets(folds):
-        rng = np.random.default_rng(seed)
-        lists = [_top_lists(by_fold, top_k) for by_fold in by_class.values()]
-        values = _unit_values(dataset, _contenders(importances, dataset, top_k, rng))
-        lengths = [listed.sum(axis=1).to_numpy()[:, None] for listed in lists]
-        draws = (_chance_ranks(values, repeats, rng) for _ in range(_N_DRAWS))
-        null = np.array([[_overlap(ranks <= n, repeats) for n in lengths] for ranks in draws])
-        for row, (name, by_fold) in enumerate(by_class.items()):
-            overlap = _overlap(lists[row].to_numpy(), repeats)
-            p_overlap = (1 + np.sum(null[:, row] >= overlap)) / (1 + _N_DRAWS)
-            q_values = rank_sum_tests(dataset, name)["q_value"].where(lists[row].mean() > 0.5, 1)
-            p_value = max(p_overlap, q_values.min())
-            table.loc[row, numbers] = overlap, null[:, row].mean(), _correlation(by_fold), p_value
-    return table.assign(above_chance=table["p_value"] < LEVEL)
+    rng = np.random.default_rng(seed)
+    values = _unit_values(dataset, _contenders(importances, dataset, top_k, rng))
+    draws = [_chance_places(values, repeats, top_k, rng) for _ in range(_N_DRAWS)]
+    for row, (name, by_fold) in enumerate(by_class.items()):
+        places = _places(by_fold, top_k)
+        overlaps = _overlaps(places.to_numpy(), repeats, top_k)
+        lengths = np.count_nonzero(places, axis=1)[:, None]  # a sparse model's lists are short
+        null = np.array([_overlaps(draw * (draw <= lengths), repeats, top_k) for draw in draws])
+        q_values = rank_sum_tests(dataset, name)["q_value"].where((places > 0).mean() > 0.5, 1)
+        p_values = np.maximum(_max_t_p_values(overlaps, null), q_values.min())
+        found = overlaps[-1], null[:, -1].mean(), _correlation(by_fold), p_values.min()
+        table.loc[row, numbers] = found
+        table.loc[row, "agreed_k"] = max(np.flatnonzero(p_values < LEVEL) + 1, default=0)
+    return table.assign(above_chance=table["agreed_k"] > 0)
 
 
 def rank_sum_tests(dataset: Dataset, name: str) -> pd.DataFrame:
@@ -127,7 +133,7 @@ def _by_class(importances: pd.DataFrame, dataset: Dataset) -> Iterator[tuple[str
 
 
 def _class_table(name: str, by_fold: pd.DataFrame, dataset: Dataset, top_k: int) -> pd.DataFrame:
-    importance, share = by_fold.mean(), _top_lists(by_fold, top_k).mean()
+    importance, share = by_fold.mean(), (_places(by_fold, top_k) > 0).mean()
     tests = rank_sum_tests(dataset, name)
     recurs = (share >= STABLE_SHARE) & (importance > 0) & _has_several_test_sets(by_fold.index)
     columns = {
@@ -151,18 +157,30 @@ def _has_several_test_sets(folds: pd.Index) -> bool:
     return bool(folds.get_level_values("repeat").has_duplicates)
 
 
-def _top_lists(by_fold: pd.DataFrame, top_k: int) -> pd.DataFrame:
-    return (by_fold > 0) & (by_fold.rank(axis=1, method="max", ascending=False) <= top_k)
+def _places(by_fold: pd.DataFrame, top_k: int) -> pd.DataFrame:
+    """Each feature's place in each fold's top list, from 1; 0 if it has none."""
+    ranks = by_fold.rank(axis=1, method="max", ascending=False).astype(int)
+    return ranks.where((by_fold > 0) & (ranks <= top_k), 0)
 
 
-def _overlap(listed: np.ndarray, repeats: np.ndarray) -> float:
-    """The chance that a feature in one list is in another of its repeat. Lists are rows."""
-    shared = possible = 0
+def _overlaps(places: np.ndarray, repeats: np.ndarray, top_k: int) -> np.ndarray:
+    """For lists of 1 to ``top_k``: the chance that a feature of one is in another of its repeat."""
+    shared, possible = np.zeros((2, top_k + 1))
     for repeat in np.unique(repeats):
-        counts = listed[repeats == repeat].sum(axis=0)
-        shared += counts @ (counts - 1)
-        possible += counts.sum() * (np.sum(repeats == repeat) - 1)
-    return shared / max(possible, 1)
+        folds = places[repeats == repeat][:, places.any(axis=0)]
+        ordered = np.sort(np.where(folds > 0, folds, top_k + 1), axis=0)
+        # A feature that enters one more list pairs, both ways, with each that it was in before.
+        for n_before, entries in enumerate(ordered):
+            entering = np.bincount(entries, minlength=top_k + 2)[1:]
+            shared += 2 * n_before * entering
+            possible += (len(folds) - 1) * entering
+    return (shared.cumsum() / np.maximum(possible.cumsum(), 1))[:top_k]
+
+
+def _max_t_p_values(observed: np.ndarray, null: np.ndarray) -> np.ndarray:
+    """One-sided p-values of statistics (n,) that allow for trying all n, from draws (draws, n)."""
+    z_scores = StandardScaler().fit_transform(np.vstack([observed, null]))
+    return np.mean(z_scores.max(axis=1)[:, None] >= z_scores[0], axis=0)
 
 
 def _correlation(by_fold: pd.DataFrame) -> float:
@@ -194,8 +212,10 @@ def _unit_values(dataset: Dataset, features: pd.Index) -> np.ndarray:
     return ((values - values.mean()) / values.std()).fillna(0).to_numpy(np.float32)
 
 
-def _chance_ranks(values: np.ndarray, repeats: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Each fold's ranks of the features, (n_folds, n_features), for one random outcome.
+def _chance_places(
+    values: np.ndarray, repeats: np.ndarray, top_k: int, rng: np.random.Generator
+) -> np.ndarray:
+    """As `_places`, for one random outcome, and without the features that no fold lists.
 
     To first order, a linear model's held-out importance is a feature's covariance with the outcome
     in the training rows times that in the test rows. Every fold's test rows train the other folds,
@@ -207,4 +227,5 @@ def _chance_ranks(values: np.ndarray, repeats: np.ndarray, rng: np.random.Genera
         is_tested = rng.permutation(len(values)) % n_folds == np.arange(n_folds)[:, None]
         tested = (is_tested * outcome) @ values
         scores.append(tested * (tested.sum(axis=0) - tested))
-    return stats.rankdata(-np.vstack(scores), "ordinal", axis=1)
+    ranks = np.argsort(np.argsort(-np.vstack(scores))) + 1
+    return (ranks * (ranks <= top_k))[:, ranks.min(axis=0) <= top_k]
