@@ -26,7 +26,7 @@ def test_a_subset_on_either_side_is_counted(read, values, clinical):
     dataset = read(table=values, labels=clinical[2:])
     assert list(dataset.table.index) == list(values.index[2:])
     assert "2 samples that the label file does not list: '007', 'S2'" in notes(dataset)
-    assert "3 ids of the label file match no" in notes(read(table=values[3:], labels=clinical))
+    assert "match no sample: 3." in notes(read(table=values[3:], labels=clinical))
 
 
 def test_ids_that_do_not_match_are_refused_with_their_likely_twin(read, values, clinical):
@@ -49,9 +49,11 @@ def test_row_numbers_never_join_files(read, values, clinical):
         read(table=values.reset_index(drop=True), labels=clinical.reset_index(drop=True))
 
 
-def test_a_table_without_a_header_does_not_lose_its_first_sample(read, values, clinical):
+def test_a_table_without_feature_names_does_not_lose_its_first_sample(read, values, clinical):
     with pytest.raises(InputError, match="Add a header row"):
         read(table=values.to_csv(header=False), labels=clinical)
+    with pytest.raises(InputError, match="Add a first column"):
+        read(table=values.T.to_csv(index=False), labels=clinical)
 
 
 def test_ids_on_both_sides_need_the_key(read):

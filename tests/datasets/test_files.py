@@ -224,6 +224,13 @@ def test_a_shifted_header_does_not_shift_the_samples(read):
         read_new_samples({"predict": "table.csv"}, ["g1", "g2"])
 
 
+def test_a_short_header_over_an_empty_last_column_is_not_guessed(read):
+    files = {"table": "a,b\ns1,1,\ns2,2,\n", "labels": "id,diagnosis\ns1,p\ns2,q\n"}
+    with pytest.raises(InputError, match="set `id: a`"):
+        read(**files)
+    assert read(**files, id="a").table.to_dict("list") == {"b": [1, 2]}
+
+
 def test_new_samples_ignore_all_else_and_list_what_is_missing(read, values, clinical):
     table = values.join(clinical)
     table.loc["Total"] = [*values.sum(), "", ""]

@@ -50,7 +50,7 @@ def join_labels(
             f"sample ({listing(spare, 5)}). {_remedy(unlisted, spare, labels, listed.any())}"
         )
     if spare:
-        samples.notes.append(f"{len(spare):,} ids of the label file match no sample.")
+        samples.notes.append(f"Ids in the label file that match no sample: {len(spare):,}.")
     joined = labels.reindex(ids).set_axis(ids.index).fillna("")
     for name in joined.columns.intersection(samples.fields.columns):
         here, there = samples.fields[name], joined[name]

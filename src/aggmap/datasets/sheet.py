@@ -18,6 +18,7 @@ from aggmap.errors import InputError, listing
 UNNAMED = re.compile(r"column \d+|Unnamed: \d+")
 NUMBERED = re.compile(r"row \d+")
 
+_CORNER = re.compile(r"(?i)^$|(\b|_)id$|sample|gene$|feature$|name$")
 _HEAD = 50  # rows among which the header must be
 _BLOCK = 200_000  # cells parsed at a time
 
@@ -122,8 +123,15 @@ def find_table(grid: Grid, expected: Sequence[object] = (), header: int | None =
 
     names = grid.row(header)
     width, usual = grid.widths[header], int(np.bincount(grid.widths[body]).argmax())
-    if grid.separator and usual == width + 1 and filled[body, width].any():
-        names, width = ["", *names[:-1]], usual  # R leaves out the cell above its row names
+    if grid.separator and usual == width + 1:
+        if filled[body, width].any():
+            names, width = ["", *names[:-1]], usual  # R leaves out the cell above its row names
+        elif not _CORNER.search(names[0]) and not any(find(it, names[:1]) for it in expected):
+            raise InputError(
+                f"{grid.source}: every row has one empty cell more than the header. If "
+                f"{names[0]!r} heads the column of names, set `id: {names[0]}`; if R left that "
+                "column without a header, add one."
+            )
     if grid.separator:
         _refuse_ragged(grid, filled, body, min(width, usual), width)
 

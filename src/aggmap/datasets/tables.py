@@ -103,13 +103,15 @@ def _hits(sheet: Sheet, column: str, names: Collection[str]) -> int:
 
 
 def _orientation(sheet: Sheet, entry: Entry, ids: pd.Index | None) -> str:
-    header, side = sheet.columns.index, pd.Index(sheet.text(id_column(sheet, entry)))
+    corner = id_column(sheet, entry)
+    header, side = sheet.columns.index, pd.Index(sheet.text(corner))
     if ids is not None and "join_on" not in entry:
         what = "the label file's sample ids"
-        across, down = header[1:].isin(ids).sum(), side.isin(ids).sum()
-        if header[0] in ids and down and header[0] not in side:
+        across, down = header.drop(corner).isin(ids).sum(), side.isin(ids).sum()
+        if corner in ids and corner not in side and (across or down):
+            lacking = "a header row" if down else "a first column"
             raise InputError(
-                f"{sheet.source} starts with sample {header[0]!r}. Add a header row that names "
+                f"{sheet.source} has sample {corner!r} in its corner. Add {lacking} that names "
                 "the features."
             )
         if not across and not down:
