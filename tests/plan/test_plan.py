@@ -112,3 +112,9 @@ def test_planning_imports_no_heavy_library():
     code = "import sys, aggmap, aggmap.plan.plan; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"keras", "umap", "numba", "sklearn", "pandas", "snakemake"} & set(loaded)
+
+
+def test_the_order_of_merged_classes_is_a_setting(plan):
+    orders = ["{a: Control, b: COVID-19}", "{b: COVID-19, a: Control}"]
+    keys = {cells(plan(RUN + f"datasets: {{cov_d: {{classes: {it}}}}}"))["rf"].key for it in orders}
+    assert len(keys) == 2

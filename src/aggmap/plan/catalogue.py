@@ -10,7 +10,7 @@ from aggmap.plan.schema import Entry, merge, read_yaml, validate
 from aggmap.plan.specs import AFTER_PREPARING, Component, Method, Task
 
 # With one of these, a user's entry stands alone even if a built-in one has the same id.
-_DEFINING_KEYS = {"base", "estimator", "rule", "table", "geo"}
+_DEFINING_KEYS = {"base", "estimator", "rule", "table", "geo", "sklearn"}
 _SEARCHABLE_LAYOUT_PARAMS = ("layout__n_channels", "layout__scaling")
 _OWN_LAYOUT_PARAMS = {
     "AggMap": ("embedding", "embedding_params", "n_neighbors", "min_dist", "spread", "solver"),

@@ -59,7 +59,8 @@ class Task:
 
     @cached_property
     def data_key(self) -> str:
-        return settings_digest(self.preparation)
+        # A digest ignores the order of keys, but that of `classes` says which is positive.
+        return settings_digest(self.preparation, list(self.entry.get("classes", ())))
 
     @cached_property
     def key(self) -> str:
