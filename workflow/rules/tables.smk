@@ -11,7 +11,7 @@ rule collect_results:
         stored=[f"{RESULTS}/{file}" for file in plan.stored_files()],
         provenance=f"{RESULTS}/provenance.json",
         # The other outputs' names say nothing of the config that they came from.
-        stamp=f"{paths.root}/collected.{plan.key}",
+        stamp=f"{paths.root}/collected.{plan.tables_key}",
     log:
         f"{RESULTS}/logs/collect_results.log",
     conda:

@@ -9,10 +9,13 @@ from pathlib import Path
 import pandas as pd
 
 from aggmap.archive import StrPath
+from aggmap.benchmark.audit import protocol_tables
+from aggmap.benchmark.claims import Paper
 from aggmap.benchmark.collect import Tables, TrialTables
 from aggmap.benchmark.mapping import whole_map
 from aggmap.benchmark.pictures import examples
 from aggmap.benchmark.provenance import describe_dataset, describe_software
+from aggmap.benchmark.reproduction import reproduction_table
 from aggmap.benchmark.significance import rank_methods
 from aggmap.benchmark.splits import load_split_data
 from aggmap.datasets.record import Dataset
@@ -21,7 +24,10 @@ from aggmap.plan.plan import Plan
 from aggmap.plan.specs import Entry
 from aggmap.tsv import write_tsv
 
-_OPTIONAL_TABLES = (*STUDY_COLUMNS, *ANALYSES, "biomarkers", "agreement", "new_samples")
+_OPTIONAL_TABLES = (
+    *(*STUDY_COLUMNS, *ANALYSES),
+    *("biomarkers", "agreement", "new_samples", "reproduction", "protocols"),
+)
 _NO_MODEL = "it runs as a rule of its own, which leaves no fitted model"
 
 
@@ -53,6 +59,9 @@ def write_results(plan: Plan, available: Collection[str], folder: Path) -> None:
             tables[name] += parts
 
     tables["ranks"] = _ranks(tables["summary"])
+    tables["protocols"] = list(protocol_tables(plan, tables["predictions"]))
+    if plan.follows_paper:
+        tables["reproduction"] = [reproduction_table(Paper(plan.workflow), plan.trials, tables)]
     provenance["tables"] = _write_tables(plan, tables, folder / "tables")
     text = json.dumps(provenance, indent=1, default=str, ensure_ascii=False)
     (folder / "provenance.json").write_text(text, encoding="utf-8")

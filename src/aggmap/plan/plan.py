@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,7 @@ class Plan:
     """
 
     def __init__(self, config: Mapping[str, Any], workflow: Path):
+        self.workflow = workflow
         self.config = resolve_config(config, workflow)
         catalogue = Catalogue(workflow, self.config)
         self.trials = list(plan_trials(self.config, catalogue))
@@ -66,6 +68,9 @@ class Plan:
         self.remote = {name: it for task in tasks for name, it in remote_files(task.entry).items()}
         self.rule_files = sorted({cell.method.rule for cell in cells if cell.method.rule})
         self.key = settings_digest(self.config, self.methods, [task.entry for task in tasks])
+        self.follows_paper = any(task.protocol == "published" for task in tasks)
+        claims = [file.read_bytes() for file in paper_files(workflow) if self.follows_paper]
+        self.tables_key = settings_digest(self.key, claims)
         self._check_files_exist()
 
     def results(self) -> Iterator[Result]:
@@ -110,7 +115,28 @@ class Plan:
             names += ["new_samples.tsv"] * bool(
                 trial.cells_for("final") and "predict" in trial.task.entry
             )
+        names += ["reproduction.tsv"] * self.follows_paper
+        names += ["protocols.tsv"] * bool(self.audited())
         return list(dict.fromkeys(names))
+
+    def audited(self) -> list[tuple[str, Trial, Trial]]:
+        """Each method that meets a dataset under both protocols, with the published trial first.
+
+        Of experiments that share a cell, the first stands for all.
+        """
+        cells: dict[str, dict[tuple[str, str], tuple[Cell, Trial]]] = {
+            "published": {},
+            "strict": {},
+        }
+        for trial in self.trials:
+            for cell in (arm.cell for arm in trial.arms if arm.study is None):
+                cells[cell.task.protocol].setdefault((cell.task.dataset, cell.key), (cell, trial))
+        pairs = product(cells["published"].values(), cells["strict"].values())
+        return [
+            (cell.name, published, strict)
+            for (cell, published), (twin, strict) in pairs
+            if (cell.task.dataset, cell.name) == (twin.task.dataset, twin.name)
+        ]
 
     def map_file(self, trial: Trial, suffix: str = "map") -> str:
         """Relative to the results folder, as is `model_file`."""
@@ -146,6 +172,13 @@ class Plan:
                         f"Config, at {where}: there is no file {file!r}. Paths are relative to "
                         f"the working directory, {Path.cwd()}."
                     )
+
+
+def paper_files(workflow: Path) -> list[Path]:
+    """The paper's experiments, its claims, and the lists of features that they name."""
+    published = workflow / "resources" / "published"
+    config = workflow.parent / "config" / "paper.yaml"
+    return [config, published / "claims.yaml", published / "features.yaml"]
 
 
 def dataset_files(task: Task) -> list[str]:

@@ -1,0 +1,174 @@
+"""The paper's claims, and which cells of a run can answer them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from aggmap.plan.catalogue import Catalogue
+from aggmap.plan.config import resolve_config
+from aggmap.plan.experiments import ANALYSES, SETTING_STUDIES, Trial, plan_trials
+from aggmap.plan.plan import paper_files
+from aggmap.plan.schema import read_yaml
+from aggmap.plan.specs import Cell, Entry
+
+Level = float | str | None
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One published number. ``workflow/resources/published/claims.yaml`` explains the fields."""
+
+    id: str
+    description: str
+    experiment: str
+    dataset: str
+    method: str
+    metric: str
+    published: float
+    source: str
+    study: str = ""
+    level: Level = None
+    stand_in: str = ""
+    caveat: str = ""
+    note: str = ""
+    features: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A cell, and the table and level at which a trial reports on it."""
+
+    trial: Trial
+    cell: Cell
+    study: str
+    level: Level
+
+    @property
+    def options(self) -> object:
+        """What the study itself adds to the cell's settings."""
+        if self.study == "noise":
+            return self.trial.noise_options["range"]
+        return self.trial.explain_options if self.study == "explain" else None
+
+    def is_named_by(self, claim: Claim) -> bool:
+        one_method = self.study in (*SETTING_STUDIES, *ANALYSES)
+        same_level = (self.study, self.level) == (claim.study, claim.level)
+        return same_level and (one_method or self.cell.name == claim.method)
+
+
+class Paper:
+    """The claims, with the trials of ``config/paper.yaml`` that define how each is measured."""
+
+    def __init__(self, workflow: Path):
+        given, topics, lists = map(read_yaml, paper_files(workflow))
+        config = resolve_config(given, workflow)
+        self.catalogue = Catalogue(workflow, config)
+        self.trials = {
+            (trial.experiment["name"], trial.task.dataset): trial
+            for trial in plan_trials(config, self.catalogue)
+        }
+        self.claims = [
+            self._claim(topic, fields, lists)
+            for topic, entries in topics.items()
+            for name, entry in entries.items()
+            for fields in _one_by_one(name, entry)
+        ]
+
+    def answers(self, claim: Claim, trials: Iterable[Trial]) -> list[tuple[Reading, list[str]]]:
+        """The readings that bear on a claim about one dataset, each with how it departs.
+
+        The closest come first. One that departs in nothing answers it under any name.
+        """
+        wanted = self.reading(claim)
+        found = []
+        for trial in trials:
+            named = trial.task.dataset in (claim.dataset, claim.stand_in)
+            if named or trial.task.data_key == wanted.cell.task.data_key:
+                for reading in _readings(trial, claim):
+                    changes = departures(reading, wanted)
+                    if not changes or (named and reading.is_named_by(claim)):
+                        found.append((reading, changes))
+
+        def distance(answer: tuple[Reading, list[str]]) -> tuple[bool, bool, int]:
+            task, changes = answer[0].cell.task, answer[1]
+            return task.dataset == claim.stand_in, task.protocol == "strict", len(changes)
+
+        return sorted(found, key=distance)
+
+    def reading(self, claim: Claim) -> Reading:
+        """Where ``paper.yaml`` measures a claim about one dataset."""
+        trial = self.trials.get((claim.experiment, claim.dataset))
+        for reading in _readings(trial, claim) if trial else ():
+            if reading.is_named_by(claim):
+                return reading
+        raise LookupError(f"paper.yaml no longer measures {claim.id}.")
+
+    def _claim(self, topic: str, fields: Entry, lists: Entry) -> Claim:
+        title = self.catalogue.method_entry(fields["method"])["title"]
+        words = fields["description"].format(level=fields.get("level"), method=title)
+        fields = fields | {"description": f"{topic}: {words}"}
+        if "features" in fields:
+            fields["features"] = tuple(lists[fields["features"]])
+        if fields.get("study") == "noise" and fields["level"] == 0:
+            fields |= {"study": "", "level": None}  # a run has this without the study
+        return Claim(**fields)
+
+
+def departures(ours: Reading, papers: Reading) -> list[str]:
+    """In words, all that sets a reading apart from the paper's. Names and the run's seed do not."""
+    cell, wanted = ours.cell, papers.cell
+    task = cell.task
+    gross = [f"other data ({task.dataset})"] * (task.preparation != wanted.task.preparation)
+    if task.protocol != wanted.task.protocol:
+        return [*gross * (task.dataset != wanted.task.dataset), f"the {task.protocol} protocol"]
+    if gross:
+        return gross if task.dataset != wanted.task.dataset else ["a changed dataset entry"]
+
+    tuned = wanted.method.grid != [{}] or wanted.method.tune_epochs
+    others = {
+        "other splits": task.splitting != wanted.task.splitting,
+        "a map of other samples": cell.prefit.key != wanted.prefit.key,
+        f"tuning by {cell.tune_by}": tuned and cell.tune_by != wanted.tune_by,
+        f"other options of `{ours.study}`": ours.options != papers.options,
+        "a paper.yaml that is itself cut down": papers.trial.experiment["cut_down"],
+    }
+    given, expected = _flatten(asdict(cell.method)), _flatten(asdict(wanted.method))
+    settings = [
+        f"{key} = {given.get(key, 'default')} instead of {expected.get(key, 'the default')}"
+        for key in given | expected
+        if given.get(key) != expected.get(key)
+    ]
+    return [words for words, differs in others.items() if differs] + settings
+
+
+def _readings(trial: Trial, claim: Claim) -> Iterator[Reading]:
+    """Each cell for which the trial has a number of the claim's kind."""
+    if claim.study in ("", *SETTING_STUDIES):
+        for arm in trial.arms:
+            if arm.study in (None, *SETTING_STUDIES):
+                yield Reading(trial, arm.cell, arm.study or "", arm.level)
+        return
+    compared = [arm.cell for arm in trial.arms if arm.study is None]
+    for cell in compared if claim.study == "classes" else trial.cells_for(claim.study):
+        yield Reading(trial, cell, claim.study, claim.level)
+
+
+def _one_by_one(name: str, entry: Entry) -> Iterator[Entry]:
+    fields = dict(entry)
+    if not (by := fields.pop("by", None)):
+        yield fields | {"id": name}
+        return
+    for key, value in entry["published"].items():
+        yield fields | {"id": f"{name}/{key}", by: key, "published": value}
+
+
+def _flatten(settings: Entry, prefix: str = "") -> dict[str, Any]:
+    """A method's settings under the names that a config gives them, such as ``layout__scaling``."""
+    flat = {}
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            flat |= _flatten(value, prefix if key == "params" else f"{prefix}{key}__")
+        else:
+            flat[prefix + key] = value
+    return flat

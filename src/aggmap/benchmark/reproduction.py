@@ -1,0 +1,161 @@
+"""Each claim of the paper beside a run's own value, with a verdict.
+
+- **not run**: the run has no value for the claim.
+- **not comparable**: its dataset entry, splits, map samples or method differ from those of the
+  experiment in ``config/paper.yaml``, or our data or metric cannot be the paper's.
+- **reproduced**: the published value lies inside our 95% interval, or within `TOLERANCES` of ours.
+- **differs**: it does neither.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy.stats import binomtest
+
+from aggmap.benchmark.claims import Claim, Paper, Reading
+from aggmap.plan.experiments import ANALYSES, SETTING_STUDIES, STUDY_COLUMNS, Trial
+
+VERDICTS = ("reproduced", "differs", "not comparable", "not run")
+TOLERANCES = {"score": 0.01, "correlation": 0.05, "ssim": 0.05, "overlap": 0.2, "wins": 1}
+
+_TABLES = {"": "summary", "explain": "biomarkers"}
+_MOST_DEPARTURES = 4
+
+
+@dataclass(frozen=True)
+class Measure:
+    """Our value with its interval, and the ways in which it was not measured as the paper's."""
+
+    value: float
+    low: float = np.nan
+    high: float = np.nan
+    departures: tuple[str, ...] = ()
+
+
+def reproduction_table(
+    paper: Paper, trials: Sequence[Trial], tables: Mapping[str, list[pd.DataFrame]]
+) -> pd.DataFrame:
+    """A row for each claim. ``tables`` holds the parts of each table that ``trials`` gave."""
+    run, rows = _Run(paper, trials, tables), []
+    for claim in paper.claims:
+        measure = run.measure(claim)
+        verdict, why = judge(claim, measure)
+        ours = measure or Measure(np.nan)
+        about = ("description", "dataset", "method", "metric", "published", "source")
+        rows.append(
+            {"claim": claim.id}
+            | {name: getattr(claim, name) for name in about}
+            | {"ours": ours.value, "ci_low": ours.low, "ci_high": ours.high}
+            | {"verdict": verdict, "why": " ".join(filter(None, [why, claim.caveat, claim.note]))}
+        )
+    return pd.DataFrame(rows)
+
+
+def judge(claim: Claim, ours: Measure | None) -> tuple[str, str]:
+    """The verdict, by the rule above, and a sentence on why."""
+    if ours is None:
+        return "not run", f"It needs the experiment {claim.experiment} of paper.yaml."
+    if ours.departures:
+        named, others = ours.departures[:_MOST_DEPARTURES], ours.departures[_MOST_DEPARTURES:]
+        return "not comparable", f"Ours has {'; '.join(named)}{'; and more' * bool(others)}."
+    if claim.caveat:
+        return "not comparable", ""
+    tolerance = TOLERANCES.get(claim.metric, TOLERANCES["score"])
+    if round(abs(ours.value - claim.published), 9) <= tolerance:
+        return "reproduced", f"Within {tolerance:g} of the published value."
+    apart = f"More than {tolerance:g} from the published value"
+    if ours.low <= claim.published <= ours.high:
+        return "reproduced", f"{apart}, but our interval is wide enough to hold it."
+    return "differs", f"{apart}{'' if np.isnan(ours.low) else ', which is outside our interval'}."
+
+
+class _Run:
+    def __init__(
+        self, paper: Paper, trials: Sequence[Trial], tables: Mapping[str, list[pd.DataFrame]]
+    ):
+        self.paper, self.trials = paper, trials
+        needed = {_TABLES.get(claim.study, claim.study) for claim in paper.claims}
+        self.rows = {
+            (name, *trial): rows
+            for name in needed
+            if tables.get(name)
+            for trial, rows in pd.concat(tables[name]).groupby(["experiment", "dataset"])
+        }
+
+    def measure(self, claim: Claim) -> Measure | None:
+        if claim.metric == "wins":
+            return self._wins(claim)
+        if not (each := self._on_each_dataset(claim)):
+            return None
+        if len(each) == 1:
+            return each[0]
+        return _pooled(float(np.mean([it.value for it in each])), each)
+
+    def _wins(self, claim: Claim) -> Measure | None:
+        """On how many datasets AggMapNet has a higher ROC-AUC than the claim's method."""
+        ours, rival = (
+            self._on_each_dataset(replace(claim, metric="roc_auc", method=method))
+            for method in ("aggmapnet", claim.method)
+        )
+        if not (ours and rival):
+            return None
+        return _pooled(
+            sum(a.value > b.value for a, b in zip(ours, rival, strict=True)), ours + rival
+        )
+
+    def _on_each_dataset(self, claim: Claim) -> list[Measure]:
+        """A measure for every dataset of the claim's group, or none at all."""
+        members = self.paper.catalogue.dataset_ids
+        datasets, measures = members([claim.dataset]), []
+        stand_ins = members([claim.stand_in]) if claim.stand_in else [""] * len(datasets)
+        for dataset, stand_in in zip(datasets, stand_ins, strict=True):
+            if not (measure := self._closest(replace(claim, dataset=dataset, stand_in=stand_in))):
+                return []
+            measures.append(measure)
+        return measures
+
+    def _closest(self, claim: Claim) -> Measure | None:
+        for reading, departures in self.paper.answers(claim, self.trials):
+            if (measure := self._read(reading, claim)) and not np.isnan(measure.value):
+                cut_down = reading.trial.experiment["cut_down"]
+                if departures and reading.cell.task.protocol == "strict" and cut_down:
+                    departures.append(f"a cut-down budget ({cut_down})")
+                return replace(measure, departures=tuple(departures))
+        return None
+
+    def _read(self, reading: Reading, claim: Claim) -> Measure | None:
+        study, level, trial = reading.study, reading.level, reading.trial
+        table = _TABLES.get(study, study)
+        rows = self.rows.get((table, trial.experiment["name"], trial.task.dataset))
+        if rows is None:
+            return None
+        wanted: dict[str, object] = {"metric": claim.metric} if "metric" in rows else {}
+        if study not in SETTING_STUDIES:
+            wanted["method"] = reading.cell.name
+        columns = STUDY_COLUMNS | dict.fromkeys(ANALYSES, "condition") | {"classes": "class"}
+        if study in columns:
+            wanted[columns[study]] = level
+        for column, value in wanted.items():
+            rows = rows[rows[column] == value]
+        return _measure(rows, claim) if len(rows) else None
+
+
+def _measure(rows: pd.DataFrame, claim: Claim) -> Measure:
+    row = rows.iloc[0]
+    if claim.study in ANALYSES:
+        return Measure(row["value"])
+    if claim.study == "explain":
+        top = rows["feature"][rows["rank"] <= claim.level]
+        return Measure(top.isin(claim.features).sum() / claim.level)
+    if claim.study == "classes" and row["n_samples"] > 0:
+        size = int(row["n_samples"])
+        return Measure(row["recall"], *binomtest(round(row["recall"] * size), size).proportion_ci())
+    return Measure(*row.reindex(["mean", "ci_low", "ci_high"]))
+
+
+def _pooled(value: float, parts: list[Measure]) -> Measure:
+    """It has no interval: tasks that share patients are not independent."""
+    departures = dict.fromkeys(words for part in parts for words in part.departures)
+    return Measure(value, departures=tuple(departures))
