@@ -37,5 +37,6 @@ onsuccess:
 rule all:
     default_target: True
     input:
+        rules.check_inputs.output,
         rules.write_report.output,
         rules.collect_results.output,

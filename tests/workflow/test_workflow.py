@@ -64,7 +64,8 @@ def test_from_two_files_to_a_report_biomarkers_and_predictions(with_table):
     assert set(facts["checksums"]) == {"table.csv", "labels.csv"}
 
     new = table(project, "new_samples.tsv")
-    assert list(new["predicted"]) == ["viral", "bacterial"] * 3
+    assert list(new["sample"]) == [f"new00{number}" for number in range(6)]
+    assert new["p_bacterial"][1::2].min() > new["p_bacterial"][::2].max()
     with pytest.raises(InputError, match="allow_pickle"):
         FinalModel.load(project.results / "models/sepsis/lgr.model")
     final = FinalModel.load(project.results / "models/sepsis/lgr.model", allow_pickle=True)

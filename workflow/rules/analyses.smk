@@ -2,7 +2,6 @@ rule restructure_images:
     """Fit maps to shuffled pixels, and measure how well they restore the images."""
     input:
         unpack(cell_data),
-        checked=ancient(paths.CHECKED),
     output:
         findings=directory(paths.ANALYSIS.replace("{study}", "restructuring")),
     log:

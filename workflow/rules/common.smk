@@ -129,6 +129,10 @@ def training_minutes(wildcards, attempt):
     return attempt * sizing.minutes(this.task, sizing.fold_seconds(this))
 
 
+def every_core(wildcards):
+    return workflow.cores if workflow.local_exec else 1
+
+
 def network_ids():
     """A pattern for the methods that train networks, whose rule can ask for a GPU."""
     ids = {each.name for each in plan.cells.values() if each.method.is_network}

@@ -2,7 +2,6 @@ rule evaluate_folds:
     """For each outer fold of this part: tune on inner folds, refit, and predict."""
     input:
         unpack(training_inputs),
-        checked=ancient(paths.CHECKED),
     output:
         folds=directory(paths.FOLDS),
     log:

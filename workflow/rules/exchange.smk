@@ -24,7 +24,6 @@ rule export_fold:
     """Write a fold's training table, training labels and test table."""
     input:
         unpack(cell_data),
-        checked=ancient(paths.CHECKED),
     output:
         train=f"{paths.EXCHANGE}/train.tsv",
         labels=f"{paths.EXCHANGE}/labels.tsv",

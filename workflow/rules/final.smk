@@ -2,7 +2,6 @@ rule fit_final_model:
     """Tune and refit a method on all labelled samples."""
     input:
         unpack(training_inputs),
-        checked=ancient(paths.CHECKED),
     output:
         model=paths.FINAL,
     log:
@@ -25,7 +24,6 @@ rule predict_new_samples:
     input:
         model=paths.FINAL,
         table=new_samples,
-        checked=ancient(paths.CHECKED),
     output:
         predictions=paths.NEW_SAMPLES,
     log:

@@ -2,7 +2,6 @@ rule fit_maps:
     """Fit a layout's geometry to each training set. Channel counts and methods share it."""
     input:
         unpack(map_inputs),
-        checked=ancient(paths.CHECKED),
     output:
         maps=directory(paths.MAPS),
     log:

@@ -1,3 +1,8 @@
+# These rules have the top priority and take every local core, so that a fault in any input stops
+# the run before any training starts. A file that all training waited for would not do: its every
+# change would rerun the training or, if marked `ancient`, hide real changes from Snakemake.
+
+
 rule prepare_dataset:
     """Read, join, transform and verify a dataset's files."""
     input:
@@ -9,7 +14,7 @@ rule prepare_dataset:
     priority: 4
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: every_core
     resources:
         mem_mb=table_memory,
         runtime=table_minutes,
@@ -31,7 +36,7 @@ rule split_dataset:
     priority: 4
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: every_core
     resources:
         mem_mb=table_memory,
         runtime=table_minutes,
@@ -43,18 +48,17 @@ rule split_dataset:
 
 
 rule check_inputs:
-    """Stop on any fault in the data or the methods' entries. All training waits for this."""
+    """Stop on any fault in the data or the methods' entries."""
     input:
         files=files_to_check,
     output:
-        # Never removed: if a failed check took it away, all finished training would be rerun.
-        flag=update(paths.CHECKED),
+        flag=paths.CHECKED,
     log:
         log_for(paths.CHECKED),
     priority: 4
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: every_core
     resources:
         mem_mb=table_memory,
         runtime=table_minutes,
