@@ -119,11 +119,11 @@ def departures(ours: Reading, papers: Reading) -> list[str]:
     """In words, all that sets a reading apart from the paper's. Names and the run's seed do not."""
     cell, wanted = ours.cell, papers.cell
     task = cell.task
-    gross = [f"other data ({task.dataset})"] * (task.preparation != wanted.task.preparation)
+    elsewhere = [f"other data ({task.dataset})"] * (task.dataset != wanted.task.dataset)
     if task.protocol != wanted.task.protocol:
-        return [*gross * (task.dataset != wanted.task.dataset), f"the {task.protocol} protocol"]
-    if gross:
-        return gross if task.dataset != wanted.task.dataset else ["a changed dataset entry"]
+        return [*elsewhere, f"the {task.protocol} protocol"]
+    if task.data_key != wanted.task.data_key:
+        return elsewhere or ["a changed dataset entry"]
 
     tuned = wanted.method.grid != [{}] or wanted.method.tune_epochs
     others = {

@@ -62,8 +62,8 @@ def judge(claim: Claim, ours: Measure | None) -> tuple[str, str]:
         return "not comparable", f"Ours has {'; '.join(named)}{'; and more' * bool(others)}."
     if claim.caveat:
         return "not comparable", ""
-    tolerance = TOLERANCES.get(claim.metric, TOLERANCES["score"])
-    if round(abs(ours.value - claim.published), 9) <= tolerance:
+    tolerance = _tolerance(claim.metric)
+    if is_close(claim.metric, claim.published, ours.value):
         return "reproduced", f"Within {tolerance:g} of the published value."
     apart = f"More than {tolerance:g} from the published value"
     if ours.low <= claim.published <= ours.high:
@@ -71,7 +71,17 @@ def judge(claim: Claim, ours: Measure | None) -> tuple[str, str]:
     return "differs", f"{apart}{'' if np.isnan(ours.low) else ', which is outside our interval'}."
 
 
+def is_close(metric: str, published: float, ours: float) -> bool:
+    return round(abs(ours - published), 9) <= _tolerance(metric)
+
+
+def _tolerance(metric: str) -> float:
+    return TOLERANCES.get(metric, TOLERANCES["score"])
+
+
 class _Run:
+    """Looks claims up in a run's tables."""
+
     def __init__(
         self, paper: Paper, trials: Sequence[Trial], tables: Mapping[str, list[pd.DataFrame]]
     ):

@@ -61,11 +61,15 @@ def by_dataset(experiment: Experiment, parts: list[tuple[Trial, list[Block]]]) -
 
 @dataclass
 class Gallery:
-    """Saves each figure in ``folder`` as SVG and PDF, and returns it as a block of the page."""
+    """Saves each figure in ``folder`` as SVG and PDF, and returns it as a block of the page.
+
+    ``drawn_maps`` names the experiment that first showed a map, by its dataset and its positions.
+    """
 
     folder: Path
     name_experiments: bool
     _stems: set[str] = field(default_factory=set)
+    drawn_maps: dict[tuple[str, str], str] = field(default_factory=dict)
     _bytes_of_maps: int = 0
 
     def name(

@@ -94,6 +94,10 @@ def _maps(
         stem = gallery.name(experiment, kind, trial)
         return gallery.add_map(figure, stem, f"{trial.title}: {caption}", hover)
 
+    same_map = trial.facts["id"], layout.positions_.to_csv()
+    if (first := gallery.drawn_maps.setdefault(same_map, experiment.name)) != experiment.name:
+        return [Text(f"The map of {trial.title} is the one drawn under {first}.")]
+
     rows, columns, _ = layout.image_shape_
     blocks = [
         add(

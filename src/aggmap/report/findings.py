@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from aggmap.benchmark.intervals import ALPHA
+from aggmap.report.analyses import ANALYSES
 from aggmap.report.results import Experiment, Results, Trial
 from aggmap.report.wording import (
     METRIC_NAMES,
@@ -61,6 +62,9 @@ def dataset_finding(trial: Trial) -> Finding:
     facts = trial.facts
     size = f"{counted(facts['n_samples'], 'sample')}, {counted(facts['n_features'], 'feature')}"
     if "summary" not in trial.tables:
+        for analysis in ANALYSES:
+            if analysis.table in trial.tables:
+                return Finding(trial.title, size, *analysis.account(trial)[:2])
         if trial.unfinished:
             return Finding(trial.title, size, "No results yet.")
         return Finding(trial.title, size, "Mapped for pictures only; no method was scored.")

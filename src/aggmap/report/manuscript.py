@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from aggmap.benchmark.intervals import N_RESAMPLES
+from aggmap.report.analyses import ANALYSES
 from aggmap.report.results import Experiment, Facts, Trial
 from aggmap.report.wording import METRIC_NAMES, STUDIES, counted, series
 
@@ -37,6 +38,8 @@ class Manuscript:
                 f"The features of {self._datasets(pictured)} were arranged into maps"
                 f"{self._cite(_AGGMAP)} using all samples, for illustration only."
             )
+        analysed = {name for trial in experiment.trials for name in trial.tables}
+        sentences += [it.procedure for it in ANALYSES if it.table in analysed]
         if reason := experiment.facts["cut_down"]:
             sentences.append(f"Computing budgets were cut down ({reason.rstrip('.')}).")
         if any(gap["experiment"] == experiment.name for gap in self.provenance["missing"]):

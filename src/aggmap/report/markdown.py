@@ -6,6 +6,10 @@ from pathlib import Path
 
 from tabulate import tabulate
 
+from aggmap.report.analyses import ANALYSES
+from aggmap.report.audit_sections import audit_questions, audit_section
+from aggmap.report.blocks import Section, Text
+from aggmap.report.claim_sections import claim_section
 from aggmap.report.findings import agreement_finding, caveats, experiment_findings
 from aggmap.report.results import Experiment, Results
 from aggmap.report.tables import (
@@ -14,6 +18,7 @@ from aggmap.report.tables import (
     lead_table,
     missing_table,
     rank_table,
+    recall_table,
     score_table,
     study_tables,
 )
@@ -32,6 +37,10 @@ def write_markdown(tables: Path, provenance: Path, target: Path) -> None:
         parts += ["> **Partial report.**", _table(missing)]
     for experiment in run.experiments:
         parts += _experiment(experiment, run)
+    if "reproduction" in run.overall:
+        parts += _section(claim_section(run.overall["reproduction"]))
+    if questions := audit_questions(run):
+        parts += _section(audit_section(questions))
     target.write_text("\n\n".join(parts) + "\n", encoding="utf-8")
 
 
@@ -45,9 +54,14 @@ def _experiment(experiment: Experiment, run: Results) -> Iterator[str]:
         yield f"**{_escape(finding.subject)}.** {words}"
     if experiment.ranks is not None:
         yield _table(rank_table(experiment.ranks, run.method_titles))
+    for trial in experiment.trials:
+        for analysis in (it for it in ANALYSES if it.table in trial.tables):
+            yield from map(_table, analysis.account(trial)[2])
     for trial in experiment.having("summary"):
         yield f"#{'#' * min(len(run.experiments), 2)} {_escape(trial.title)}"
         tables = [score_table(trial), score_table(trial, main=False), lead_table(trial)]
+        if len(trial.classes) > 2 and "classes" in trial.tables:
+            tables.append(recall_table(trial))
         for study in STUDIES:
             if study.table in trial.tables:
                 tables += study_tables(study, trial)
@@ -56,6 +70,18 @@ def _experiment(experiment: Experiment, run: Results) -> Iterator[str]:
             for method in trial.tables["biomarkers"]["method"].unique():
                 yield _escape(agreement_finding(trial, method)[1])
                 yield _table(biomarker_table(trial, method))
+
+
+def _section(section: Section, level: int = 2) -> Iterator[str]:
+    yield f"{'#' * level} {_escape(section.title)}"
+    for block in section.blocks:
+        match block:
+            case Section():
+                yield from _section(block, level + 1)
+            case Table():
+                yield _table(block)
+            case Text():
+                yield _escape(block.text)
 
 
 def _table(table: Table) -> str:

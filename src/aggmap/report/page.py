@@ -2,13 +2,17 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 import matplotlib.style
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from aggmap.report.analysis_sections import analysis_sections
+from aggmap.report.audit_sections import audit_questions, audit_section
 from aggmap.report.blocks import Block, Gallery, Section, Text
+from aggmap.report.claim_sections import claim_finding, claim_section
 from aggmap.report.feature_sections import feature_sections
 from aggmap.report.findings import caveats, experiment_findings
 from aggmap.report.manuscript import Manuscript
@@ -16,6 +20,8 @@ from aggmap.report.results import Results
 from aggmap.report.score_sections import score_sections
 from aggmap.report.style import STYLE, Looks
 from aggmap.report.tables import data_table, entry_table, missing_table, new_sample_table
+
+_MOST_EXPERIMENTS_UNFOLDED = 2
 
 
 def write_report(results: Path, tables: Path, provenance: Path, page: Path, figures: Path) -> None:
@@ -34,9 +40,21 @@ def write_report(results: Path, tables: Path, provenance: Path, page: Path, figu
     """
     run = Results.load(tables, provenance)
     figures.mkdir(parents=True, exist_ok=True)
+    on_paper, sections = [], []
+    if (claims := run.overall.get("reproduction")) is not None:
+        on_paper.append(claim_finding(claims))
+        sections.append(claim_section(claims))
+    if questions := audit_questions(run):
+        on_paper += [question.finding() for question in questions]
+        sections.append(audit_section(questions))
+    # A long list of each experiment's findings would bury those on the paper.
+    paper_only = bool(on_paper) and len(run.experiments) > _MOST_EXPERIMENTS_UNFOLDED
     with matplotlib.style.context(["default", STYLE]):
-        sections = list(_experiment_sections(run, results, figures))
+        sections += _experiment_sections(run, results, figures, with_findings=paper_only)
     sections += _closing_sections(run)
+    findings = {"The paper, checked": on_paper} if on_paper else {}
+    if not paper_only:
+        findings |= {each.name: experiment_findings(each, run) for each in run.experiments}
 
     manuscript = Manuscript(run.provenance)
     paragraphs = {each.name: manuscript.paragraph(each) for each in run.experiments}
@@ -52,7 +70,7 @@ def write_report(results: Path, tables: Path, provenance: Path, page: Path, figu
         config=json.dumps(run.provenance["config"], indent=2, ensure_ascii=False),
         missing=missing_table(run),
         caveats=caveats(run),
-        findings={each.name: experiment_findings(each, run) for each in run.experiments},
+        findings=findings,
         sections=sections,
         paragraphs=paragraphs,
         references=manuscript.references,
@@ -64,7 +82,9 @@ def write_report(results: Path, tables: Path, provenance: Path, page: Path, figu
     page.write_text(html, encoding="utf-8")
 
 
-def _experiment_sections(run: Results, results: Path, figures: Path) -> Iterator[Section]:
+def _experiment_sections(
+    run: Results, results: Path, figures: Path, with_findings: bool
+) -> Iterator[Section]:
     several = len(run.experiments) > 1
     looks, gallery = Looks(run.method_titles), Gallery(figures, name_experiments=several)
     for experiment in run.experiments:
@@ -72,11 +92,19 @@ def _experiment_sections(run: Results, results: Path, figures: Path) -> Iterator
             *score_sections(experiment, looks, gallery),
             *feature_sections(experiment, run.provenance["methods"], results, gallery),
         ]
+        if len(run.experiments) > _MOST_EXPERIMENTS_UNFOLDED:
+            sections = [replace(section, folded=True) for section in sections]
+        sections = analysis_sections(experiment, results, gallery) + sections
         if not several:
             yield from sections
         elif sections:
             warnings = [Text(text, label, warning=True) for label, text in caveats(run, experiment)]
-            yield Section(experiment.name, [*warnings, *sections])
+            found = [
+                Text(f"{it.verdict} {it.evidence}", lead_in=it.subject)
+                for it in experiment_findings(experiment, run)
+                if with_findings and experiment.having("summary")
+            ]
+            yield Section(experiment.name, [*warnings, *found, *sections])
 
 
 def _closing_sections(run: Results) -> Iterator[Section]:

@@ -136,9 +136,12 @@ class Experiment:
 
 @dataclass(frozen=True)
 class Results:
+    """``overall`` holds the tables that span experiments."""
+
     provenance: Facts
     experiments: list[Experiment]
     method_titles: dict[str, str]
+    overall: Tables
 
     @classmethod
     def load(cls, folder: Path, provenance_file: Path) -> Self:
@@ -157,7 +160,8 @@ class Results:
             _experiment(facts, tables, titles, provenance["missing"])
             for facts in provenance["experiments"]
         ]
-        return cls(provenance, experiments, titles)
+        overall = {name: table for name, table in tables.items() if "experiment" not in table}
+        return cls(provenance, experiments, titles, overall)
 
 
 def _experiment(

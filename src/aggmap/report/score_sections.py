@@ -63,6 +63,8 @@ def _details(experiment: Experiment, trial: Trial, looks: Looks, gallery: Galler
     if len(trial.against_leader):
         blocks.append(Section("Paired tests", [tables.lead_table(trial)], folded=True))
     blocks.append(Section("Further metrics", [tables.score_table(trial, main=False)], folded=True))
+    if len(trial.classes) > 2 and "classes" in trial.tables:
+        blocks.append(Section("Recall by class", [tables.recall_table(trial)], folded=True))
 
     drawings = []
     if "predictions" in trial.tables:

@@ -22,6 +22,7 @@ MAIN_METRICS = ("roc_auc", "accuracy", "balanced_accuracy", "sensitivity", "spec
 
 _MOST_NEW_SAMPLES = 200
 _MOST_BIOMARKERS = 20
+_MOST_RECALL_COLUMNS = 6
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,22 @@ def lead_table(trial: Trial, study: Study | None = None) -> Table:
                 _yes(lead["p_holm"] < ALPHA),
             ]
             for rival, lead in leads.iterrows()
+        ],
+    )
+
+
+def recall_table(trial: Trial) -> Table:
+    """A row a class, from the hardest for the best method, and a column for each of the best."""
+    table, methods = trial.tables["classes"], trial.ranking[:_MOST_RECALL_COLUMNS]
+    recalls = table.pivot(index="class", columns="method", values="recall")[methods]
+    sizes = table.groupby("class")["n_samples"].first()
+    return Table(
+        f"{trial.title}: the share of each class's test samples that is called right, from the "
+        f"hardest class for {trial.method_titles[methods[0]]}.",
+        ["Class", "Samples", *(trial.method_titles[method] for method in methods)],
+        [
+            [name, _optional(sizes[name], ",.0f"), *map(number, row)]
+            for name, row in recalls.sort_values(methods[0], kind="stable").iterrows()
         ],
     )
 
