@@ -2,7 +2,6 @@
 
 python benchmarks/explain.py speed        windows against brute force, and the plain path
 python benchmarks/explain.py backgrounds  which background finds planted markers
-python benchmarks/explain.py wdbc         Simply against Shapley (published r = 0.866)
 python benchmarks/explain.py deep_som     18,000 features
 """
 
@@ -12,12 +11,11 @@ from time import process_time
 
 import numpy as np
 import pandas as pd
-from sklearn.datasets import load_breast_cancer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 
-from aggmap import AggMap, AggMapNetClassifier, shapley_explain, simply_explain
+from aggmap import AggMapNetClassifier, simply_explain
 from aggmap.explain.probes import MapProbe
 from aggmap.maps.rivals import RandomLayout
 from aggmap.models.deep_som import DeepSOMClassifier
@@ -94,26 +92,6 @@ def pooled_importances(table, labels, seed):
     return pooled
 
 
-def wdbc(n_samples):
-    """The paper's setting: all samples train, its seed and batch size, minimum backgrounds."""
-    table, labels = load_breast_cancer(return_X_y=True, as_frame=True)
-    model = AggMapNetClassifier(
-        AggMap(solver="lapjv", random_state=32),
-        epochs=50,
-        batch_size=128,
-        rescore_training=True,
-        random_state=32,
-        verbose=False,
-    ).fit(table, labels)
-    subset = table.sample(n_samples, random_state=0)
-    shapley, seconds = timed(shapley_explain, model, subset, reference=table, background="min")
-    print(f"Shapley on {n_samples} of {len(table)} samples: {seconds:.0f} s")
-    for overwrite in ("cell", "value"):
-        options = {"background": "min", "overwrite": overwrite}
-        simply, seconds = timed(simply_explain, model, table, labels, **options)
-        print(f"Simply, {overwrite}: r = {simply[1].corr(shapley[1]):.3f}, {seconds:.1f} s")
-
-
 def deep_som():
     """500 samples; 40 modules of 50 correlated features among 16,000 of noise."""
     rng = np.random.default_rng(0)
@@ -130,9 +108,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("measure", choices=["speed", "backgrounds", "wdbc", "deep_som"])
-    parser.add_argument("--samples", type=int, default=569, help="of WDBC, for kernel SHAP")
+    parser.add_argument("measure", choices=["speed", "backgrounds", "deep_som"])
     parser.add_argument("--values", nargs="+", choices=SHAPES, default=list(SHAPES))
     arguments = parser.parse_args()
-    given = {"wdbc": [arguments.samples], "backgrounds": [arguments.values]}
+    given = {"backgrounds": [arguments.values]}
     globals()[arguments.measure](*given.get(arguments.measure, []))
