@@ -16,9 +16,9 @@ experiments:
     methods: [unmapped]
     studies: [noise]
     options: &image_noise {noise: {sd: [0, 0.12, 0.24, 0.36, 0.48, 0.6, 0.72]}}
-  - name: images_permuted  # OrgRP1, RPAgg1, RPAgg5
+  - name: images_permuted  # RPAgg5, RPAgg1, OrgRP1
     datasets: *permuted
-    methods: [unmapped, one_channel, aggmapnet]
+    methods: [aggmapnet, one_channel, unmapped]
     studies: [noise]
     options: *image_noise
 

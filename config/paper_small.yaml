@@ -17,7 +17,7 @@ experiments:
     options: &image_noise {noise: {sd: [0, 0.12, 0.24, 0.36, 0.48, 0.6, 0.72]}}
   - name: images_permuted
     datasets: *permuted
-    methods: [unmapped, one_channel, aggmapnet]
+    methods: [aggmapnet, one_channel, unmapped]
     max_epochs: 5
     studies: [noise]
     options: *image_noise

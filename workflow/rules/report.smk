@@ -43,7 +43,7 @@ rule report_partial:
         runtime=table_minutes,
     params:
         plan=whole_plan,
-        key=plan.key,
+        key=plan.tables_key,
         code=code_of("report_partial.py"),
     script:
         "../scripts/report_partial.py"
