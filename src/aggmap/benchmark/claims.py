@@ -165,7 +165,7 @@ def _one_by_one(name: str, entry: Entry) -> Iterator[Entry]:
 
 def _flatten(settings: Entry, prefix: str = "") -> dict[str, Any]:
     """A method's settings under the names that a config gives them, such as ``layout__scaling``."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in settings.items():
         if isinstance(value, dict):
             flat |= _flatten(value, prefix if key == "params" else f"{prefix}{key}__")

@@ -112,7 +112,8 @@ class DeepSOMSelector(SelectorMixin, BaseEstimator):
             found = self._select(table, labels)
         else:
             key = joblib.hash((table, labels, self.get_params()))
-            found = _recent[key] = _recent.pop(key, None) or self._select(table, labels)
+            found = _recent.pop(key) if key in _recent else self._select(table, labels)
+            _recent[key] = found
             if len(_recent) > _MOST_RECENT:
                 del _recent[next(iter(_recent))]
         self.levels_, self.selected_, self.accuracies_ = (part.copy() for part in found)

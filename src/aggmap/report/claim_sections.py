@@ -52,7 +52,8 @@ def claim_section(claims: pd.DataFrame) -> Section:
         title = f"{topic}: {tally.replace('differs', 'differing')}"
         folded = bool((rows["verdict"] == "not comparable").all())
         topics.append(Section(title, [_table(topic, rows)], folded))
-    return Section("The paper's claims", blocks + sorted(topics, key=lambda it: it.folded))
+    topics.sort(key=lambda it: it.folded)
+    return Section("The paper's claims", [*blocks, *topics])
 
 
 def _table(topic: str, rows: pd.DataFrame) -> Table:
