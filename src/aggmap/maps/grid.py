@@ -55,7 +55,7 @@ def assign_cells(embedding: np.ndarray, solver: str = "auction") -> np.ndarray:
     points += targets.mean(axis=0)
     if solver == "lapjv" and find_spec("lapjv"):
         return cells[_lapjv(points, targets)]
-    return cells[auction(*points.T.copy(), *targets.T.copy())]
+    return cells[auction(*points.T.copy(), *grid_shape(len(points)))]
 
 
 def _lapjv(points: np.ndarray, targets: np.ndarray) -> np.ndarray:

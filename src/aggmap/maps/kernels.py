@@ -43,36 +43,58 @@ def complete_linkage(distances: np.ndarray) -> np.ndarray:
 
 
 @njit(cache=True)
-def auction(x: np.ndarray, y: np.ndarray, cell_x: np.ndarray, cell_y: np.ndarray) -> np.ndarray:
+def auction(x: np.ndarray, y: np.ndarray, n_rows: int, n_columns: int) -> np.ndarray:
     """The cell of each point that minimises the total squared distance (Bertsekas's auction).
 
-    Each round repeats the auction from the last round's prices with a smaller least bid,
-    ``epsilon``. The total is within ``n * epsilon`` of the optimum. No cost matrix is stored.
+    The grid spans the unit square and is filled row by row. Each round repeats the auction from
+    the last round's prices with a smaller least bid, ``epsilon``. The total is within
+    ``n * epsilon`` of the optimum. No cost matrix is stored.
     """
     n = len(x)
-    price = np.zeros(n)
-    owner = np.empty(n, np.int64)
-    cell_of = np.empty(n, np.int64)
+    column_x, row_y = np.linspace(0, 1, n_columns), np.linspace(0, 1, n_rows)
+    price = np.zeros(n_rows * n_columns)
+    price[n:] = np.inf
+    prices = price.reshape(n_rows, n_columns)
+    by_column, by_row = np.empty(n_columns), np.empty(n_rows)
+    owner, cell_of = np.empty(n, np.int64), np.empty(n, np.int64)
     epsilon = 1e-2
     while epsilon > 1e-11:
         owner[:] = -1
         for newcomer in range(n):
             bidder = newcomer
             while bidder >= 0:
-                best, least, second = 0, np.inf, np.inf
-                for cell in range(n):
-                    cost = (x[bidder] - cell_x[cell]) ** 2 + (y[bidder] - cell_y[cell]) ** 2
-                    cost += price[cell]
-                    if cost < second:
-                        if cost < least:
-                            best, least, second = cell, cost, least
-                        else:
-                            second = cost
-                price[best] += second - least + epsilon
+                # The cheapest cell of every column at once: this loop is vectorised.
+                for column in range(n_columns):
+                    by_column[column] = np.inf
+                for row in range(n_rows):
+                    vertical = (y[bidder] - row_y[row]) ** 2
+                    for column in range(n_columns):
+                        by_column[column] = min(by_column[column], prices[row, column] + vertical)
+                for column in range(n_columns):
+                    by_column[column] += (x[bidder] - column_x[column]) ** 2
+                column, to_next_column = _least_and_lead(by_column)
+                for row in range(n_rows):
+                    by_row[row] = prices[row, column] + (y[bidder] - row_y[row]) ** 2
+                row, to_next_row = _least_and_lead(by_row)
+
+                best = row * n_columns + column
+                price[best] += min(to_next_column, to_next_row) + epsilon
                 cell_of[bidder] = best
                 owner[best], bidder = bidder, owner[best]
         epsilon /= 5
     return cell_of
+
+
+@njit(cache=True)
+def _least_and_lead(costs: np.ndarray) -> tuple[int, float]:
+    """Where the least cost is, and how far below the second least."""
+    best, least, second = 0, np.inf, np.inf
+    for index, cost in enumerate(costs):
+        if cost < least:
+            best, least, second = index, cost, least
+        elif cost < second:
+            second = cost
+    return best, second - least
 
 
 @njit(cache=True, fastmath=True)
