@@ -30,6 +30,11 @@ onstart:
     hold_lock(plan.folder)
 
 
+onerror:
+    # So that the next run verifies the downloads again, in case one of them was the cause.
+    shutil.rmtree(paths.RECEIPTS, ignore_errors=True)
+
+
 onsuccess:
     logger.info(f"The results are in {plan.folder.resolve()}")
 

@@ -1,4 +1,4 @@
-# Python from conda-forge with the locked packages and the library, for a conda user:
+# Python from conda-forge with the locked packages and the library, for `--sdm conda` or by hand:
 #   conda env create --file envs/environment.yaml
 name: aggmap-bench
 channels: [conda-forge, nodefaults]

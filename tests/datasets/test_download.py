@@ -95,3 +95,13 @@ def test_the_mirror_is_checked_and_used_without_a_request(server, target, tmp_pa
     copy.write_bytes(CONTENT)
     download(NAME, remote, target)
     assert (target.read_bytes(), server.replies) == (CONTENT, ["whole"])
+
+
+def test_a_kept_file_is_used_if_whole_and_replaced_if_damaged(server, target):
+    remote = {"urls": [server.url], "sha256": SHA256}
+    target.parent.mkdir(parents=True)
+    target.write_bytes(CONTENT[:-1])
+    server.replies = ["whole", "whole"]
+    for _ in range(2):
+        download(NAME, remote, target)
+        assert (target.read_bytes(), server.replies) == (CONTENT, ["whole"])

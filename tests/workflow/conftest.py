@@ -1,9 +1,15 @@
+import os
 import re
+import signal
 import subprocess
 import sys
+import time
 from collections import Counter
 
+import pandas as pd
 import pytest
+
+from aggmap.tsv import read_tsv
 
 
 class Project:
@@ -11,6 +17,7 @@ class Project:
 
     def __init__(self, root, folder):
         self.root, self.folder = root, folder
+        self.snakefile = root / "Snakefile"
         self.results = folder / "results" / "study"
 
     def write(self, name, text):
@@ -20,7 +27,7 @@ class Project:
         config = self.folder / "config.yaml"
         return [
             *(sys.executable, "-m", "snakemake", *arguments, "--cores", str(cores)),
-            *("--snakefile", self.root / "Snakefile", "--directory", self.folder),
+            *("--snakefile", self.snakefile, "--directory", self.folder),
             *(("--configfile", config) if config.exists() else ()),
         ]
 
@@ -31,16 +38,53 @@ class Project:
         assert (done.returncode != 0) == fails, output
         return output
 
-    def pending(self):
+    def start(self, *arguments):
+        return subprocess.Popen(self.command(*arguments), cwd=self.folder, start_new_session=True)
+
+    def wait_for(self, pattern, running):
+        while not list(self.folder.glob(pattern)):
+            assert running.poll() is None, f"The run ended without {pattern}"
+            time.sleep(0.05)
+
+    def kill_at(self, pattern, *arguments):
+        """Start a run, and kill it with all its jobs once a file like ``pattern`` exists."""
+        running = self.start(*arguments)
+        self.wait_for(pattern, running)
+        os.killpg(running.pid, signal.SIGKILL)
+        running.wait()
+
+    def pending(self, *arguments):
         """How many jobs of each rule a run would start."""
-        return Counter(re.findall(r"^(?:local)?rule (\w+):", self.run("--dry-run"), re.MULTILINE))
+        output = self.run(*arguments, "--dry-run")
+        return Counter(re.findall(r"^(?:local)?rule (\w+):", output, re.MULTILINE))
+
+    def tables(self):
+        """Every table by name, without what two equal runs do not share."""
+        return {
+            file.name: read_tsv(file).drop(columns=["experiment", "fit_seconds"], errors="ignore")
+            for file in (self.results / "tables").iterdir()
+        }
+
+    def assert_tables_equal(self, expected):
+        found = self.tables()
+        assert found.keys() == expected.keys() > {"predictions.tsv.gz", "summary.tsv"}
+        for name, table in expected.items():
+            pd.testing.assert_frame_equal(found[name], table, check_exact=True, obj=name)
+
+
+@pytest.fixture(scope="session")
+def new_project(root, tmp_path_factory):
+    def make(name="étude 1"):
+        folder = tmp_path_factory.mktemp("project") / name
+        folder.mkdir()
+        return Project(root, folder)
+
+    return make
 
 
 @pytest.fixture
-def project(root, tmp_path):
-    folder = tmp_path / "étude 1"
-    folder.mkdir()
-    return Project(root, folder)
+def project(new_project):
+    return new_project()
 
 
 @pytest.fixture

@@ -89,7 +89,7 @@ def test_dry_run_of_every_built_in_dataset(project):
 def test_an_experiment_of_the_paper_can_be_run_alone(root):
     config = read_yaml(root / "config/paper.yaml")
     whole, alone = (Plan(config | more, root / "workflow") for more in ({}, {"only": "cov_d"}))
-    assert list(alone.remote) == ["cov-d/COVID19.xlsx"]
+    assert [dataset for dataset, _ in alone.prepared] == ["cov_d"]
     assert set(alone.work_files()) < set(whole.work_files())
     shared = {
         cell.map_fit.key for cell in whole.cells.values() if cell.prefit.pool and cell.map_fit

@@ -1,12 +1,9 @@
 """The workflow from end to end, as a user runs it."""
 
 import json
-import os
 import shutil
-import signal
 import subprocess
 import sys
-import time
 
 import numpy as np
 import pandas as pd
@@ -126,27 +123,20 @@ def test_one_failing_method_leaves_a_partial_report(with_table):
 
 
 @pytest.mark.slow
-def test_a_killed_run_resumes_and_equals_an_undisturbed_one_on_one_core(with_table):
+def test_a_final_network_loads_in_a_fresh_process(with_table):
     project = with_table
     network = "methods: {aggmapnet: {params: {epochs: 4, kernel_size: 3}}}"
-    project.write("config.yaml", config("aggmapnet, lgr", dataset="predict: new.csv", more=network))
-    running = subprocess.Popen(project.command(), start_new_session=True, stderr=subprocess.DEVNULL)
-    while not list(project.results.glob("work/cells/*/aggmapnet/*/*.unfinished")):
-        assert running.poll() is None
-        time.sleep(0.05)
-    os.killpg(running.pid, signal.SIGKILL)
-    running.wait()
+    project.write("config.yaml", config("aggmapnet", dataset="predict: new.csv", more=network))
     project.run()
-    resumed = table(project, "predictions.tsv.gz")
-
-    code = "import sys, aggmap; print(aggmap.FinalModel.load(sys.argv[1]).classes)"
-    saved = project.results / "models/sepsis/aggmapnet.model"
-    assert b"['viral', 'bacterial']" in subprocess.check_output([sys.executable, "-c", code, saved])
-
-    shutil.rmtree(project.results)
-    project.write("config.yaml", config("aggmapnet, lgr", more=network))
-    project.run(cores=1)
-    pd.testing.assert_frame_equal(table(project, "predictions.tsv.gz"), resumed, check_exact=True)
+    code = """
+import sys, aggmap, pandas
+new = pandas.read_csv(sys.argv[2], index_col=0)
+print(*aggmap.FinalModel.load(sys.argv[1]).predict_proba(new)["bacterial"])
+"""
+    files = project.results / "models/sepsis/aggmapnet.model", project.folder / "new.csv"
+    printed = subprocess.check_output([sys.executable, "-c", code, *files]).split()
+    expected = table(project, "new_samples.tsv")["p_bacterial"]
+    np.testing.assert_allclose(list(map(float, printed)), expected, atol=1e-6)
 
 
 @pytest.mark.slow

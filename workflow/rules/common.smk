@@ -1,22 +1,23 @@
 # The plan, and the functions through which rules look things up in it.
 
 import re
+import shutil
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
+from snakemake.settings.types import DeploymentMethod
 
 from aggmap.datasets.sources import local_files, remote_files
 from aggmap.errors import InputError
 from aggmap.plan import sizing
 from aggmap.plan.config import describes_experiment
 from aggmap.plan.digest import source_digest
+from aggmap.plan.environment import conda_environment
 from aggmap.plan.lock import hold_lock
-from aggmap.plan.paths import DOWNLOADS
 from aggmap.plan.plan import Plan, layout_files, method_files, predict_files
 from aggmap.plan.schema import merge, read_yaml
 
 WORKFLOW = Path(str(workflow.current_basedir)).parent
-ENVIRONMENT = str(WORKFLOW.parent / "envs" / "environment.yaml")
 
 
 def make_plan():
@@ -24,13 +25,21 @@ def make_plan():
     if not describes_experiment(given):
         default = workflow.source_path("../../config/config.yaml")
         given = merge(read_yaml(Path(default)), given)
-    try:
-        return Plan(given, WORKFLOW)
-    except InputError as error:
-        raise WorkflowError(str(error)) from None
+    return Plan(given, WORKFLOW)
 
 
-plan = make_plan()
+def environment_file():
+    file = WORKFLOW.parent / "envs" / "environment.yaml"
+    if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
+        return conda_environment(file, Path(".snakemake", "aggmap").resolve())
+    return file
+
+
+try:
+    plan = make_plan()
+    ENVIRONMENT = str(environment_file())
+except InputError as error:
+    raise WorkflowError(str(error)) from None
 paths = plan.paths
 RESULTS = plan.folder.as_posix()
 
@@ -73,12 +82,12 @@ def layout_code(wildcards):
 # What a job's wildcards stand for.
 
 
-def remote(wildcards):
-    return plan.remote[wildcards.file]
-
-
 def preparation(wildcards):
     return plan.prepared[wildcards.dataset, wildcards.key].preparation
+
+
+def public_files(wildcards):
+    return remote_files(preparation(wildcards))
 
 
 def task(wildcards):
@@ -142,13 +151,9 @@ def network_ids():
 # Inputs.
 
 
-def downloads_of(entry):
-    return [(DOWNLOADS / name).as_posix() for name in remote_files(entry)]
-
-
 def raw_files(wildcards):
-    entry = preparation(wildcards)
-    return downloads_of(entry) + local_files(entry)
+    this = plan.prepared[wildcards.dataset, wildcards.key]
+    return paths.receipts(this) + local_files(this.preparation)
 
 
 def prepared_data(wildcards):

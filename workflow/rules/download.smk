@@ -1,26 +1,31 @@
+# Runs share downloads/, so its files are no rule's output: one run would delete them under
+# another. The output is a receipt. It is temporary, so files are verified before every reading.
+
+
 # Compute nodes may be offline.
 localrules:
-    download_file,
+    download_files,
 
 
-rule download_file:
-    """Fetch one file of a built-in dataset, or take it from AGGMAP_MIRROR, and verify it."""
+rule download_files:
+    """Verify a dataset's files in downloads/, and fetch any that is missing or damaged."""
     output:
-        file=f"{DOWNLOADS}/{{file}}",
+        receipt=temp(paths.RECEIPT),
     log:
-        f"{DOWNLOADS}/logs/{{file}}.log",
-    wildcard_constraints:
-        file="|".join(map(re.escape, plan.remote)) or "(?!)",
+        log_for(paths.RECEIPT),
     priority: 4
     conda:
         ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=500,
     params:
-        remote=remote,
+        files=public_files,
     script:
-        "../scripts/download_file.py"
+        "../scripts/download_files.py"
 
 
 rule download:
     """Fetch all that the run needs, ahead of it."""
     input:
-        [f"{DOWNLOADS}/{file}" for file in plan.remote],
+        [receipt for each in plan.prepared.values() for receipt in paths.receipts(each)],

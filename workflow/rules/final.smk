@@ -19,6 +19,14 @@ rule fit_final_model:
         "../scripts/fit_final_model.py"
 
 
+use rule fit_final_model as fit_final_network with:
+    wildcard_constraints:
+        method=network_ids(),
+
+
+ruleorder: fit_final_network > fit_final_model
+
+
 rule predict_new_samples:
     """Score the dataset's `predict` table with a final model."""
     input:

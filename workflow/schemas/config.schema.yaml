@@ -91,17 +91,20 @@ $defs:
     additionalProperties: false
     properties:
       noise:
+        title: How does each method bear noise on test samples?
         type: object
         additionalProperties: false
         properties:
           sd: {$ref: "#/$defs/levels", items: {type: number, minimum: 0}}
       channels:
+        title: Do more channels help?
         type: object
         additionalProperties: false
         properties:
           method: {$ref: "#/$defs/id"}
           counts: {$ref: "#/$defs/levels", items: {type: integer, minimum: 1}}
       layouts:
+        title: Does the map matter?
         type: object
         additionalProperties: false
         properties:
@@ -109,6 +112,7 @@ $defs:
           layouts: {$ref: "#/$defs/levels", items: {$ref: "#/$defs/id"}}
           order: {type: string}
       prefit:
+        title: How many samples does a map need?
         type: object
         additionalProperties: false
         properties:
@@ -119,16 +123,19 @@ $defs:
               description: train, all, or a number of samples from 2 up
               anyOf: [{enum: [train, all]}, {type: integer, minimum: 2}]
       imbalance:
+        title: What if one class is rare in training?
         type: object
         additionalProperties: false
         properties:
           ratios: {$ref: "#/$defs/levels", items: {type: number, minimum: 1}}
       label_noise:
+        title: What if training labels are wrong?
         type: object
         additionalProperties: false
         properties:
           shares: {$ref: "#/$defs/levels", items: {type: number, minimum: 0, maximum: 1}}
       explain:
+        title: Which features drive each method?
         type: object
         additionalProperties: false
         properties:
@@ -136,6 +143,7 @@ $defs:
           top_k: {type: integer, minimum: 1}
           explainer: {enum: [simply, shapley]}
       restructuring:
+        title: Does the map put an image's shuffled pixels back?
         type: object
         additionalProperties: false
         properties:
@@ -143,8 +151,11 @@ $defs:
           fractions: {$ref: "#/$defs/levels", items: {type: number, exclusiveMinimum: 0, maximum: 1}}
           umap_epochs: {$ref: "#/$defs/levels", items: {type: integer, minimum: 1}}
       annotation: &method_only
+        title: Does the map agree with what is known of the features?
         type: object
         additionalProperties: false
         properties:
           method: {$ref: "#/$defs/id"}
-      explainers: *method_only
+      explainers:
+        <<: *method_only
+        title: Do the Simply and Shapley explainers agree?

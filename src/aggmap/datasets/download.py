@@ -1,5 +1,6 @@
 """Fetch one public file, from the mirror folder or the web, and keep it only if it is whole."""
 
+import glob
 import gzip
 import hashlib
 import os
@@ -21,7 +22,7 @@ _PIECE = 1 << 20
 
 
 def download(name: str, remote: Mapping[str, Any], target: Path) -> None:
-    """Put a checked copy of a public file at ``target``, or leave ``target`` alone.
+    """Make sure of a checked copy of a public file at ``target``. A damaged one is replaced.
 
     Parameters
     ----------
@@ -32,7 +33,13 @@ def download(name: str, remote: Mapping[str, Any], target: Path) -> None:
         ``urls``, tried in turn, and ``sha256`` or None, as given by `sources.remote_files`.
     target : Path
     """
+    if target.exists():
+        if not (fault := _fault(target, name, remote["sha256"])):
+            return
+        print(f"{target} {fault}: fetching it again.")
     target.parent.mkdir(parents=True, exist_ok=True)
+    for left_by_a_kill in target.parent.glob(f"{glob.escape(target.name)}.*.partial"):
+        left_by_a_kill.unlink()
     partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
     mirror = os.environ.get("AGGMAP_MIRROR")
     try:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from aggmap.datasets.sources import remote_files
 from aggmap.plan.digest import settings_digest
 from aggmap.plan.sizing import Part, cell_parts, map_parts
 from aggmap.plan.specs import Cell, Entry, MapFit, Task
@@ -15,6 +16,8 @@ class WorkPaths:
     def __init__(self, work: Path):
         self.root = work.as_posix()
         cell = "{dataset}/{method}/{key}"
+        self.RECEIPTS = f"{self.root}/downloads"
+        self.RECEIPT = f"{self.RECEIPTS}/{{dataset}}/{{key}}.verified"
         self.DATA = f"{self.root}/data/{{dataset}}/{{key}}.dataset"
         self.SPLITS = f"{self.root}/splits/{{dataset}}/{{key}}.tsv"
         self.CHECKED = f"{self.root}/inputs.checked"
@@ -28,6 +31,11 @@ class WorkPaths:
         self.FOLD_NAMES = f"{self.root}/exchange/{{dataset}}/{{key}}.folds"
         self.EXCHANGE = f"{self.root}/exchange/{cell}/{{fold}}"
         self.IMPORTED = f"{self.root}/cells/{cell}/imported"
+
+    def receipts(self, task: Task) -> list[str]:
+        """None for a dataset that downloads nothing."""
+        receipt = self.RECEIPT.format(dataset=task.dataset, key=task.data_key)
+        return [receipt] if remote_files(task.entry) else []
 
     def data(self, task: Task) -> str:
         return self.DATA.format(dataset=task.dataset, key=task.data_key)

@@ -6,7 +6,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from aggmap.datasets.sources import local_files, remote_files
+from aggmap.datasets.sources import local_files
 from aggmap.errors import InputError
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.config import resolve_config
@@ -65,7 +65,6 @@ class Plan:
             if arm.study in SETTING_STUDIES
         ]
         self.methods = {name: catalogue.method_entry(name) for name in dict.fromkeys(names)}
-        self.remote = {name: it for task in tasks for name, it in remote_files(task.entry).items()}
         self.rule_files = sorted({cell.method.rule for cell in cells if cell.method.rule})
         self.key = settings_digest(self.config, self.methods, [task.entry for task in tasks])
         self.follows_paper = any(task.protocol == "published" for task in tasks)

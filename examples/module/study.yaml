@@ -1,0 +1,2 @@
+name: imported
+run: {datasets: [wdbc], methods: [lgr, knn]}

@@ -1,0 +1,31 @@
+# snakemake --profile profiles/slurm: see docs/running.md.
+executor: slurm
+jobs: 100
+local-cores: 2
+latency-wait: 60
+# Each attempt asks for more memory and time.
+retries: 2
+
+# default-resources:
+#   slurm_account: my_account
+#   slurm_partition: my_partition
+
+# To train networks on GPUs:
+# set-resources:
+#   evaluate_network: {gpu: 1}
+#   fit_final_network: {gpu: 1}
+
+# Short jobs are submitted together, so many at a time.
+groups:
+  - prepare_dataset=inputs
+  - split_dataset=inputs
+  - add_test_noise=noise
+  - export_fold=export
+  - predict_new_samples=predict
+  - collect_results=report
+  - write_report=report
+group-components: [inputs=4, noise=4, export=4, predict=4]
+
+# A compute node may not be able to write to the home folder or beside the packages.
+precommand: >-
+  export XDG_CACHE_HOME="$PWD/.snakemake/cache" NUMBA_CACHE_DIR="$PWD/.snakemake/cache/numba"

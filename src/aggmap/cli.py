@@ -1,0 +1,87 @@
+"""The ``aggmap`` command: the workflow, wherever the package is installed."""
+
+import argparse
+import os
+import shlex
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the workflow inside the package. In a clone it lies beside src/.
+PROJECT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parents[1]
+KINDS = ("datasets", "methods", "studies")
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    parser = _parser()
+    # Not through argparse, which would claim or reorder some of Snakemake's options.
+    if arguments[:1] == ["run"] and arguments[1:] not in (["-h"], ["--help"]):
+        run(arguments[1:])
+    options = parser.parse_args(arguments)
+    if options.command == "list":
+        show([options.kind] if options.kind else KINDS)
+    elif options.command == "init":
+        try:
+            init(options.file, slurm=options.slurm)
+        except OSError as error:
+            parser.exit(1, f"aggmap init: {error.filename}: {error.strerror}.\n")
+
+
+def run(arguments: Sequence[str]) -> None:
+    """Become Snakemake, so that signals and the exit status are its own."""
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(PROJECT / "Snakefile")]
+    os.execv(sys.executable, [*command, *arguments])
+
+
+def init(file: Path, *, slurm: bool = False) -> None:
+    """Write a starter config, and perhaps a cluster profile. Nothing is overwritten."""
+    profile = Path("profiles", "slurm", "profile.yaml")
+    copies = {file: PROJECT / "config" / "starter.yaml"}
+    if slurm:
+        copies[profile] = PROJECT / profile
+    missing = {target: source for target, source in copies.items() if not target.exists()}
+    if not missing:
+        raise FileExistsError(0, "it exists already; name another file", str(file))
+    for target, source in missing.items():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(source.read_bytes())
+        print(f"Wrote {target}.")
+    machine = f"--profile {profile.parent}" if slurm else "--cores 2"
+    print(f"Edit, then: aggmap run {machine} --configfile {shlex.quote(str(file))}")
+
+
+def show(kinds: Sequence[str]) -> None:
+    """Print the ids that a config can name."""
+    from tabulate import tabulate
+
+    from aggmap.plan import contents
+
+    tables = [getattr(contents, kind)(PROJECT / "workflow") for kind in kinds]
+    print(*(tabulate(rows, "keys", intfmt=",") for rows in tables), sep="\n\n")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="aggmap", description="Compare AggMapNet and other classifiers on omics tables."
+    )
+    parser.add_argument("--version", action="version", version=version("aggmap-bench"))
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser(
+        "run",
+        help="run a config, or else the default experiment",
+        usage="aggmap run [TARGET] --cores N [--configfile FILE] [...]",
+        description="Run the workflow in this directory. All arguments go to Snakemake, such as "
+        "--dry-run, --keep-going and --profile: see `snakemake --help`. Targets are download, "
+        f"check and report_partial. The ready configs are in {PROJECT / 'config'}.",
+    )
+    starter = commands.add_parser("init", help="write a commented starter config")
+    starter.add_argument(
+        "file", nargs="?", type=Path, default=Path("study.yaml"), help="default: %(default)s"
+    )
+    starter.add_argument("--slurm", action="store_true", help="also write profiles/slurm")
+    listing = commands.add_parser("list", help="show the built-in datasets, methods and studies")
+    listing.add_argument("kind", nargs="?", choices=KINDS, help="default: all three")
+    return parser

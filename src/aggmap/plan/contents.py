@@ -1,0 +1,31 @@
+"""What is built in, as the rows that ``aggmap list`` prints."""
+
+from pathlib import Path
+
+from aggmap.errors import listing
+from aggmap.plan.catalogue import Catalogue
+from aggmap.plan.schema import Entry, read_yaml
+
+
+def datasets(workflow: Path) -> list[Entry]:
+    catalogue = Catalogue(workflow, {})
+    rows = []
+    for id in catalogue.built_in["dataset"]:
+        entry = catalogue.dataset(id, "strict")
+        sizes = {key: entry.get("expect", {}).get(key) for key in ("samples", "features")}
+        rows.append({"dataset": id, **sizes, "title": entry["title"]})
+    return rows + [
+        {"dataset": name, "title": f"A group: {listing(ids, most=3)}"}
+        for name, ids in catalogue.groups.items()
+    ]
+
+
+def methods(workflow: Path) -> list[Entry]:
+    catalogue = Catalogue(workflow, {})
+    ids = catalogue.built_in["method"]
+    return [{"method": id, "title": catalogue.method_entry(id)["title"]} for id in ids]
+
+
+def studies(workflow: Path) -> list[Entry]:
+    options = read_yaml(workflow / "schemas" / "config.schema.yaml")["$defs"]["options"]
+    return [{"study": id, "question": it["title"]} for id, it in options["properties"].items()]

@@ -1,0 +1,32 @@
+"""The conda environment of jobs, under ``--sdm conda``."""
+
+from pathlib import Path
+
+import yaml
+
+from aggmap.errors import InputError
+from aggmap.plan.digest import settings_digest
+from aggmap.plan.schema import read_yaml
+
+
+def conda_environment(file: Path, folder: Path) -> Path:
+    """Write ``file`` into ``folder`` with the lock's lines and the library's full address.
+
+    Snakemake builds from a copy, where relative paths lead nowhere, and rebuilds only when the
+    file's own text changes.
+    """
+    project = file.parents[1]
+    if not (project / "pyproject.toml").exists():
+        raise InputError(
+            "`--sdm conda` installs the library from its source: run it from a clone. "
+            "An installed `aggmap` has all that its jobs need, so leave the option out."
+        )
+    environment = read_yaml(file)
+    lines = file.with_name("requirements.lock").read_text().splitlines()
+    locked = [line for line in lines if not line.startswith("#")]
+    environment["dependencies"][-1]["pip"] = [*locked, f"--editable {project.as_uri()}"]
+    target = folder / f"{settings_digest(environment)}.yaml"
+    if not target.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        target.write_text(yaml.safe_dump(environment))
+    return target
