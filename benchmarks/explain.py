@@ -7,10 +7,10 @@ python benchmarks/explain.py deep_som     18,000 features
 
 import argparse
 from itertools import product
-from time import process_time
 
 import numpy as np
 import pandas as pd
+from measuring import timed
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold
@@ -29,9 +29,9 @@ SHAPES = {
 }
 
 
-def timed(function, *args, **kwargs):
-    start = process_time()
-    return function(*args, **kwargs), process_time() - start
+def cpu_timed(function, *args, **kwargs):
+    result, clocks = timed(function, *args, **kwargs)
+    return result, clocks["cpu"]
 
 
 def speed():
@@ -42,13 +42,13 @@ def speed():
         model = AggMapNetClassifier(RandomLayout(), epochs=1, random_state=0, verbose=False)
         model.fit(table, labels).predict_proba(table)  # so that tracing is not timed
         probe, background = MapProbe(model, table[:1]), model.layout_.scale(table).mean(axis=0)
-        runs = [timed(list, probe.changes(background)) for _ in range(2)]
+        runs = [cpu_timed(list, probe.changes(background)) for _ in range(2)]
         [(_, features, _, outputs)], seconds = runs[-1]
 
         picks = rng.permutation(len(features))[:BRUTE_FORCE_FEATURES]
         rows = np.repeat(probe.values, len(picks), axis=0)
         rows[np.arange(len(picks)), features[picks]] = background[features[picks]]
-        expected, brute = timed(model.predict_images, model.layout_.to_images(rows))
+        expected, brute = cpu_timed(model.predict_images, model.layout_.to_images(rows))
         brute *= len(features) / len(picks)
         print(
             f"{n_features} features: windows {seconds:.3f} s, brute force {brute:.3f} s, "
@@ -57,7 +57,7 @@ def speed():
 
     table, labels = rng.normal(size=(200, 2000)), np.arange(200) % 2
     forest = RandomForestClassifier(500, random_state=0).fit(table[40:], labels[40:])
-    _, seconds = timed(simply_explain, forest, table[:40], labels[:40], reference=table[40:])
+    _, seconds = cpu_timed(simply_explain, forest, table[:40], labels[:40], reference=table[40:])
     print(f"500 trees, 2000 features: {seconds / 40:.2f} s a sample")
 
 
@@ -98,8 +98,8 @@ def deep_som():
     table, factors = rng.normal(size=(500, 18_000)), rng.normal(size=(500, 40))
     table[:, :2000] += 2 * np.repeat(factors, 50, axis=1)
     model, labels = DeepSOMClassifier(random_state=0), factors[:, :3].sum(axis=1) > 0
-    _, first = timed(model.fit, table, labels)
-    _, again = timed(model.set_params(penalty=0.05).fit, table, labels)
+    _, first = cpu_timed(model.fit, table, labels)
+    _, again = cpu_timed(model.set_params(penalty=0.05).fit, table, labels)
     kept = len(set(model.selector_.selected_ // 50) & set(range(40)))
     print(f"Fit {first:.1f} s, another penalty {again:.1f} s; {kept} of 40 modules represented")
 
