@@ -102,7 +102,7 @@ def stage(name):
     dataset = Dataset.load("data")
     fold = make_splits(dataset, cell.task).outer[0]
     if name == "map":
-        return save_map(cell.map_fit, mapped_rows(dataset, fold), fold, Path())
+        return save_map(cell.map_fit, mapped_rows(cell.map_fit, dataset, fold), fold, Path())
 
     from aggmap.models.network import Network
 

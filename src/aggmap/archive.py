@@ -63,6 +63,13 @@ def read_archive(path: StrPath, kind: str, newest: int) -> tuple[dict[str, Any],
         ) from error
 
 
+def array_shape(path: StrPath, name: str) -> tuple[int, ...]:
+    """The shape of one array of an archive, without reading its values."""
+    with zipfile.ZipFile(path) as archive, archive.open(f"{name}.npy") as member:
+        np.lib.format.read_magic(member)
+        return np.lib.format.read_array_header_1_0(member)[0]
+
+
 def _check_header(path: StrPath, header: Mapping[str, Any], kind: str, newest: int) -> None:
     if header["kind"] != kind:
         raise InputError(f"{path} holds a saved {header['kind']}, not a saved {kind}.")

@@ -34,3 +34,11 @@ def match_columns(table: pd.DataFrame, names: Iterable[object]) -> pd.DataFrame:
         )
     matched = table if present.equals(wanted) else table.iloc[:, positions]
     return matched.set_axis(wanted, axis="columns")
+
+
+def refuse_empty_samples(table: pd.DataFrame) -> None:
+    """Imputation would give a sample without a single value a class all the same."""
+    if len(empty := table.index[table.isna().all(axis=1)]):
+        raise InputError(
+            f"The new samples {listing(empty, 5)} have no value for any feature. Remove them."
+        )

@@ -5,11 +5,12 @@ import pandas as pd
 import pytest
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import log_loss, roc_auc_score
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from aggmap.benchmark.checks import check_trial
 from aggmap.benchmark.evaluate import train
 from aggmap.benchmark.fitting import predict
 from aggmap.benchmark.map_fitting import mapped_rows, save_map
@@ -17,8 +18,10 @@ from aggmap.benchmark.mapping import fold_geometry
 from aggmap.benchmark.noise import noisy_test_sets
 from aggmap.benchmark.splits import make_splits
 from aggmap.benchmark.tuning import choose_epochs
+from aggmap.errors import InputError
 from aggmap.plan.catalogue import Catalogue
-from aggmap.plan.specs import Cell, Prefit, Splitting, Task
+from aggmap.plan.plan import Plan
+from aggmap.plan.specs import Cell, Component, MapFit, Prefit, Splitting, Task
 
 STRICT = Task("toy", "strict", {}, Splitting(outer=3, inner=2))
 PUBLISHED = replace(STRICT, protocol="published", entry={"published": {"prefit": "all"}})
@@ -35,7 +38,7 @@ def run_fold(root, tmp_path):
         fold = splits.outer[number]
         if cell.map_fit:
             mapped = splits.whole if prefit.all_samples else fold
-            save_map(cell.map_fit, mapped_rows(dataset, mapped), mapped, tmp_path)
+            save_map(cell.map_fit, mapped_rows(cell.map_fit, dataset, mapped), mapped, tmp_path)
         return train(cell, dataset, fold, fold_geometry(cell, fold, [tmp_path]))
 
     return run
@@ -122,14 +125,42 @@ def test_shuffled_labels_score_at_chance(make_dataset, run_fold, method, n_featu
     assert np.mean(scores) == pytest.approx(0.5, abs=0.12)
 
 
-def test_a_map_sees_the_training_and_the_unlabelled_samples(make_dataset):
+def test_a_map_sees_unlabelled_samples_but_they_do_not_choose_its_features(make_dataset):
     extra = make_dataset(5, seed=1).table.add_prefix("new ", axis=0)
-    dataset = make_dataset(unlabelled=extra)
+    extra.iloc[:, -3:] += 50
+    dataset = make_dataset(shift=4, unlabelled=extra)
     fold = make_splits(dataset, STRICT).outer[0]
-    assert list(mapped_rows(dataset, fold).index) == [
-        *dataset.table.index[fold.train],
-        *extra.index,
-    ]
+    seen = mapped_rows(MapFit(STRICT, Component("", {"max_features": 3})), dataset, fold)
+    assert list(seen.index) == [*dataset.table.index[fold.train], *extra.index]
+    assert list(seen) == list(dataset.table)[:3]
+
+
+def test_an_svm_is_not_calibrated_on_replicates_of_its_training_patients(make_dataset, run_fold):
+    patients = make_dataset(60, 100, shift=0)
+    rows = np.repeat(np.arange(60), 3)
+    table = patients.table.iloc[rows].reset_index(drop=True).rename(index=str)
+    table += make_dataset(180, 100, shift=0, seed=1).table.to_numpy() / 10
+    dataset = replace(patients, table=table, labels=patients.labels[rows], groups=rows.astype(str))
+    splits = make_splits(dataset, STRICT)
+    model = run_fold("svm_linear", dataset, splits, changes={"grid": {"C": [1]}}).model
+    test = splits.outer[0].test
+    # Without any signal the best loss is log(2), which overconfidence far exceeds.
+    assert log_loss(dataset.codes[test], model.predict_proba(table.iloc[test])) < 0.75
+
+
+def test_a_searched_channel_count_replaces_the_feature_groups(make_dataset, run_fold):
+    dataset = make_dataset(feature_groups=np.repeat(["protein", "lipid"], 6))
+    changes = SHORT | {"layout": "random", "grid": {"layout__n_channels": [4]}}
+    model = run_fold("aggmapnet", dataset, make_splits(dataset, STRICT), changes=changes).model
+    assert model.layout_.image_shape_[2] == 4
+
+
+def test_shapley_on_too_wide_a_table_is_refused_before_training(make_dataset, root):
+    run = {"datasets": ["wdbc"], "methods": ["lgr"], "studies": ["explain"]}
+    config = {"name": "x", "run": run, "studies": {"explain": {"explainer": "shapley"}}}
+    (trial,), dataset = Plan(config, root / "workflow").trials, make_dataset(n_features=2001)
+    with pytest.raises(InputError, match="at most 2,000 features"):
+        check_trial(trial, dataset, make_splits(dataset, trial.task))
 
 
 def test_epoch_rules():

@@ -10,6 +10,7 @@ from sklearn.pipeline import make_pipeline
 from aggmap import AggMap, AggMapNetClassifier, shapley_explain, simply_explain
 from aggmap.benchmark.biomarkers import biomarker_table, fold_agreement
 from aggmap.benchmark.importance import explain_fold
+from aggmap.benchmark.preprocessing import VarianceFilter
 from aggmap.datasets.record import Dataset
 from aggmap.errors import InputError
 from aggmap.maps.rivals import RandomLayout
@@ -134,3 +135,14 @@ def test_importance_does_not_depend_on_a_cells_parity():
     # The published variant is the control: it shows that this table can bring out the fault.
     assert p_values[0] > 0.01 > p_values[1]
     assert shares[0] < 0.4 < shares[1]
+
+
+def test_features_that_the_filter_drops_cost_nothing_and_score_zero():
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 2500))).add_prefix("f")
+    table.iloc[:, :3] *= 10
+    codes = (table["f0"] > 0).to_numpy(int)
+    model = make_pipeline(VarianceFilter(3), LogisticRegression()).fit(table, codes)
+    found = explain_fold(model, table, codes, table, codes, "ab", {"explainer": "shapley"}, 0)
+    scores = wide(found)["b"]
+    assert (len(scores), scores.idxmax()) == (2500, "f0")
+    assert set(scores.index[scores != 0]) == {"f0", "f1", "f2"}

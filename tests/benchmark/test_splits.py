@@ -76,6 +76,19 @@ def test_cohorts_are_left_out_in_inner_folds_too(make_dataset):
         assert len(set(fold.inner)) == 2
 
 
+def test_a_cohort_of_controls_alone_gets_ordinary_inner_folds(make_dataset):
+    sites = np.repeat(["AUS", "CHN", "DEU"], 20)
+    dataset = make_dataset(design="cohorts", folds=sites)
+    dataset.labels[sites == "DEU"] = "control"
+    assert [len(set(fold.inner)) for fold in make_splits(dataset, task()).outer] == [5, 5, 2]
+
+
+def test_leaving_out_single_patients_is_refused(make_dataset):
+    dataset = make_dataset(design="cohorts", folds=np.arange(60).astype(str))
+    with pytest.raises(InputError, match="under `group` instead"):
+        make_splits(dataset, task())
+
+
 def test_a_fixed_test_set_is_the_only_fold(make_dataset):
     dataset = make_dataset(design="fixed", folds=np.repeat(["", "test"], [50, 10]))
     (fold,) = make_splits(dataset, task()).outer
@@ -107,6 +120,12 @@ def test_imbalance_sets_the_ratio_of_the_training_classes(make_dataset, ratio, c
     assert list(np.bincount(training.codes)) == counts
     assert set(training.rows) <= set(fold.train)
     assert list(training.codes) == list(dataset.codes[training.rows])
+
+
+def test_imbalance_thins_the_same_class_in_every_fold(make_dataset):
+    dataset, change = make_dataset(96), Perturbation("imbalance", 8)
+    for fold in make_splits(dataset, task()).outer:
+        assert list(np.bincount(training_set(dataset, task(), fold, change).codes)) == [4, 32]
 
 
 def test_too_great_an_imbalance_is_refused_with_the_limit(make_dataset):

@@ -67,6 +67,7 @@ def test_a_label_file_with_a_row_a_patient(read, values, clinical):
     labels = "patient,diagnosis\nd,x\nc,y\nb,x\na,y\n"
     dataset = read(table=values.join(clinical.patient), labels=labels, join_on="patient")
     assert "".join(dataset.labels) == "yyxxyyxx"
+    assert "".join(dataset.groups) == "aabbccdd"
     assert list(dataset.table) == list(values)
 
 

@@ -6,7 +6,7 @@ import yaml
 
 from aggmap.errors import InputError
 from aggmap.plan.plan import Plan
-from aggmap.plan.sizing import cell_parts
+from aggmap.plan.sizing import cell_parts, memory_mb
 
 RUN = "name: test\nrun: {datasets: [cov_d], methods: [aggmapnet, rf]}\n"
 
@@ -118,3 +118,23 @@ def test_the_order_of_merged_classes_is_a_setting(plan):
     orders = ["{a: Control, b: COVID-19}", "{b: COVID-19, a: Control}"]
     keys = {cells(plan(RUN + f"datasets: {{cov_d: {{classes: {it}}}}}"))["rf"].key for it in orders}
     assert len(keys) == 2
+
+
+def test_max_epochs_caps_a_searched_count_too(plan):
+    config = RUN.replace("]}", "], max_epochs: 5}")
+    searched = "methods: {aggmapnet: {grid: {epochs: [3, 50, 200]}}}"
+    assert cells(plan(config + searched))["aggmapnet"].method.grid == [{"epochs": [3, 5]}]
+
+
+def test_published_explains_as_the_paper_did_on_every_dataset(plan):
+    config = RUN.replace("cov_d", "wdbc")
+    assert plan(config).trials[0].explain_options == {}
+    assert plan(config + "protocol: published").trials[0].explain_options["on"] == "train"
+
+
+def test_memory_follows_the_prepared_table_and_not_the_guess(plan, make_dataset, tmp_path):
+    task, file = plan(RUN).trials[0].task, tmp_path / "data"
+    make_dataset(10, 10_000).save(file)
+    distances_mb = 4 * 10_000**2 / 1e6
+    guessed = memory_mb([task], lambda _: tmp_path / "absent", maps=True)
+    assert 1 <= (memory_mb([task], lambda _: file, maps=True) - guessed) / distances_mb < 4

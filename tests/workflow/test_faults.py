@@ -1,6 +1,7 @@
 """After each fault, the same command ends with the tables of an undisturbed run."""
 
 import hashlib
+import os
 import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -117,6 +118,7 @@ def test_a_changed_table(project, server, undisturbed):
     with pytest.raises(AssertionError, match="different"):
         project.assert_tables_equal(undisturbed["lgr"])
     table.write_bytes(server.content)
+    os.utime(table, (0, 0))  # as when an older file is moved into its place
     project.run(TABLES)
     project.assert_tables_equal(undisturbed["lgr"])
 

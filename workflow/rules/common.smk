@@ -11,7 +11,7 @@ from aggmap.datasets.sources import local_files, remote_files
 from aggmap.errors import InputError
 from aggmap.plan import sizing
 from aggmap.plan.config import describes_experiment
-from aggmap.plan.digest import source_digest
+from aggmap.plan.digest import file_digest, source_digest
 from aggmap.plan.environment import conda_environment
 from aggmap.plan.lock import hold_lock
 from aggmap.plan.plan import Plan, layout_files, method_files, predict_files
@@ -79,6 +79,11 @@ def layout_code(wildcards):
     return source_digest(WORKFLOW / "scripts" / "fit_maps.py", (home,))
 
 
+def content_of(files):
+    """The digests of the user's files that the function ``files`` lists."""
+    return lambda wildcards: [file_digest(file) for file in files(wildcards)]
+
+
 # What a job's wildcards stand for.
 
 
@@ -117,16 +122,16 @@ def largest_task(wildcards):
     """Of the job's dataset, or of the whole run if the job has none."""
     name = wildcards.get("dataset")
     tasks = [each for each in plan.tasks.values() if name in (None, each.dataset)]
-    return max(tasks, key=lambda each: sizing.memory_mb([each]))
+    return max(tasks, key=lambda each: sizing.memory_mb([each], paths.data))
 
 
 def table_memory(wildcards, attempt):
-    return attempt * sizing.memory_mb([largest_task(wildcards)])
+    return attempt * sizing.memory_mb([largest_task(wildcards)], paths.data)
 
 
 def map_memory(wildcards, attempt):
     fit = map_fit(wildcards)
-    return attempt * sizing.memory_mb(fit.prefit.pool or [fit.task], maps=True)
+    return attempt * sizing.memory_mb(fit.prefit.pool or [fit.task], paths.data, maps=True)
 
 
 def table_minutes(wildcards, attempt):
@@ -151,9 +156,20 @@ def network_ids():
 # Inputs.
 
 
-def raw_files(wildcards):
-    this = plan.prepared[wildcards.dataset, wildcards.key]
-    return paths.receipts(this) + local_files(this.preparation)
+def receipts(wildcards):
+    return paths.receipts(plan.prepared[wildcards.dataset, wildcards.key])
+
+
+def table_files(wildcards):
+    return local_files(preparation(wildcards))
+
+
+def own_method_files(wildcards):
+    return method_files(cell(wildcards))
+
+
+def own_layout_files(wildcards):
+    return layout_files(map_fit(wildcards))
 
 
 def prepared_data(wildcards):

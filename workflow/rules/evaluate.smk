@@ -15,6 +15,7 @@ rule evaluate_folds:
         runtime=training_minutes,
     params:
         cell=cell,
+        content=content_of(own_method_files),
         code=method_code_of("evaluate_folds.py"),
     script:
         "../scripts/evaluate_folds.py"

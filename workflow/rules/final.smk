@@ -14,6 +14,7 @@ rule fit_final_model:
         runtime=training_minutes,
     params:
         cell=cell,
+        content=content_of(own_method_files),
         code=method_code_of("fit_final_model.py"),
     script:
         "../scripts/fit_final_model.py"
@@ -44,6 +45,7 @@ rule predict_new_samples:
         runtime=table_minutes,
     params:
         cell=cell,
+        content=content_of(new_samples),
         code=code_of("predict_new_samples.py"),
     script:
         "../scripts/predict_new_samples.py"

@@ -15,6 +15,7 @@ rule fit_maps:
         runtime=table_minutes,
     params:
         map_fit=map_fit,
+        content=content_of(own_layout_files),
         code=layout_code,
     script:
         "../scripts/fit_maps.py"

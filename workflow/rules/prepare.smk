@@ -6,7 +6,8 @@
 rule prepare_dataset:
     """Read, join, transform and verify a dataset's files."""
     input:
-        files=raw_files,
+        receipts=receipts,
+        files=table_files,
     output:
         data=paths.DATA,
     log:
@@ -20,6 +21,7 @@ rule prepare_dataset:
         runtime=table_minutes,
     params:
         entry=preparation,
+        content=content_of(table_files),
         code=code_of("prepare_dataset.py"),
     script:
         "../scripts/prepare_dataset.py"

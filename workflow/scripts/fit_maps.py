@@ -8,4 +8,5 @@ with job() as snakemake, whole_folder(snakemake.output.maps) as folder:
     map_fit, pool = snakemake.params.map_fit, snakemake.input.pool
     dataset, splits = load_split_data(snakemake.input.data, snakemake.input.splits)
     for fold in mapped_folds(splits, map_fit)[Part.parse(snakemake.wildcards.part).folds]:
-        save_map(map_fit, pooled_rows(pool) if pool else mapped_rows(dataset, fold), fold, folder)
+        table = pooled_rows(pool) if pool else mapped_rows(map_fit, dataset, fold)
+        save_map(map_fit, table, fold, folder)

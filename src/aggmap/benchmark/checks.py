@@ -7,11 +7,12 @@ from aggmap.benchmark.fitting import Fitter, within
 from aggmap.benchmark.perturb import training_set
 from aggmap.benchmark.preprocessing import VarianceFilter, preprocessing_steps
 from aggmap.benchmark.splits import Splits
-from aggmap.columns import match_columns
+from aggmap.columns import match_columns, refuse_empty_samples
 from aggmap.datasets.prepare import read_new_samples
 from aggmap.datasets.record import Dataset
 from aggmap.datasets.transforms import apply_transform
 from aggmap.errors import InputError
+from aggmap.explain.shapley import check_shapley_width
 from aggmap.maps.limits import check_feature_count
 from aggmap.plan.experiments import Trial
 from aggmap.plan.specs import Cell
@@ -27,9 +28,13 @@ def check_trial(trial: Trial, dataset: Dataset, splits: Splits) -> None:
                 check_feature_count(
                     min(n_features, layout.params.get("max_features") or n_features)
                 )
+        by_shapley = trial.explain_options.get("explainer") == "shapley"
+        if trial.cells_for("explainers") or (by_shapley and trial.cells_for("explain")):
+            check_shapley_width(n_features)
         if "predict" in entry:
             features = list(dataset.table.columns)
             new = match_columns(read_new_samples(entry, features), features)
+            refuse_empty_samples(new)
             apply_transform(new, entry.get("transform"))
     except InputError as error:
         raise InputError(f"Dataset {task.dataset!r}: {error}") from error

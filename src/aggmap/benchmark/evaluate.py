@@ -57,8 +57,9 @@ def train(
         make_layout = layout_maker(method.layout, geometry, dataset, cell.prefit.all_samples)
     if dataset.feature_groups is not None:
         groups = pd.Series(dataset.feature_groups, dataset.table.columns)
+    patients = None if dataset.groups is None else pd.Series(dataset.groups, dataset.table.index)
     seed = derive_seed(task.seed, "model", fold.name)
-    fitter = Fitter(method, seed, threads, make_layout, groups)
+    fitter = Fitter(method, seed, threads, make_layout, groups, patients)
 
     grid = ParameterGrid(method.grid)
     chosen, inner_predictions = grid[0], None

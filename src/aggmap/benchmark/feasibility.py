@@ -6,11 +6,13 @@ import numpy as np
 import pandas as pd
 
 from aggmap.datasets.record import Dataset
-from aggmap.errors import InputError
+from aggmap.errors import InputError, listing
 from aggmap.plan.specs import Task
 
 # Of each class in every training set: probability calibration splits it once more.
 FEWEST_TO_TRAIN = 2
+# Patients are resampled within a left-out cohort, so a smaller one would seem free of chance.
+FEWEST_IN_COHORT = 5
 
 
 def check_fold_counts(dataset: Dataset, task: Task) -> None:
@@ -34,6 +36,22 @@ def check_fold_counts(dataset: Dataset, task: Task) -> None:
         f"{_source(task)}: the class {name!r} has {count} {_unit_name(dataset)}, too few for "
         f"{outer} outer and {inner} inner folds. {remedy}"
     )
+
+
+def check_cohort_sizes(dataset: Dataset, task: Task) -> None:
+    sizes = pd.Series(dataset.units).groupby(dataset.folds).nunique()
+    if len(small := sizes.index[sizes < FEWEST_IN_COHORT]):
+        raise InputError(
+            f"{_source(task)}: `leave_out` needs {FEWEST_IN_COHORT} {_unit_name(dataset)} in each "
+            f"cohort, unlike {listing(small, 5)}. Merge small cohorts or, to keep each one's "
+            "samples together in ordinary folds, name the column under `group` instead."
+        )
+
+
+def leaves_enough(codes: np.ndarray, folds: np.ndarray, fewest: int = FEWEST_TO_TRAIN) -> bool:
+    """Whether ``fewest`` of each class remain, whichever of ``folds`` is held out."""
+    counts = pd.crosstab(folds, codes)
+    return bool((counts.sum() - counts).to_numpy().min() >= fewest)
 
 
 def check_training_sets(

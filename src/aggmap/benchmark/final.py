@@ -11,7 +11,7 @@ import sklearn
 
 from aggmap.archive import StrPath, read_archive, write_archive
 from aggmap.benchmark.fitting import predict
-from aggmap.columns import match_columns
+from aggmap.columns import match_columns, refuse_empty_samples
 from aggmap.datasets.transforms import apply_transform
 from aggmap.errors import InputError
 from aggmap.models.aggmapnet import AggMapNetClassifier
@@ -52,7 +52,9 @@ class FinalModel:
 
         Columns are matched by name; further ones are ignored and missing ones refused.
         """
-        prepared = apply_transform(match_columns(table, self.features), self.transform)
+        matched = match_columns(table, self.features)
+        refuse_empty_samples(matched)
+        prepared = apply_transform(matched, self.transform)
         probabilities = predict(self.model, prepared.astype(np.float32), len(self.classes))
         return pd.DataFrame(probabilities, table.index, self.classes)
 

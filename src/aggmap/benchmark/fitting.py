@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.model_selection import StratifiedKFold
+from sklearn.model_selection import PredefinedSplit, StratifiedKFold
 from sklearn.pipeline import Pipeline
 
 from aggmap.benchmark.estimators import make_estimator
+from aggmap.benchmark.feasibility import leaves_enough
 from aggmap.benchmark.preprocessing import fit_steps, preprocessing_steps
+from aggmap.benchmark.splits import deal
 from aggmap.plan.specs import Method
 
 Setting = Mapping[str, Any]
@@ -30,6 +32,8 @@ class Fitter:
         From a setting's layout parameters to the layout on this fold's geometry.
     feature_groups : Series, optional
         By feature name, for estimators that have a parameter of that name.
+    patients : Series, optional
+        By sample, where a patient can have several.
     """
 
     method: Method
@@ -37,6 +41,7 @@ class Fitter:
     threads: int = 1
     make_layout: Callable[[Setting], Any] | None = None
     feature_groups: pd.Series | None = None
+    patients: pd.Series | None = None
 
     def estimator(self, setting: Setting) -> Any:
         """The last step, not yet fitted."""
@@ -58,7 +63,8 @@ class Fitter:
             values, names = fit_steps(steps, table, codes)
             self._hand_over_groups(estimator, names)
         if not hasattr(estimator, "predict_proba"):
-            estimator = self._calibrated(estimator, codes)
+            folds = self._calibration_folds(table.index, codes)
+            estimator = CalibratedClassifierCV(estimator, cv=folds, ensemble=False)
 
         if validation is None:
             estimator.fit(values, codes)
@@ -74,10 +80,14 @@ class Fitter:
         if unset and groups is not None and set(names) <= set(groups.index):
             estimator.set_params(feature_groups=groups[names].to_numpy(str))
 
-    def _calibrated(self, estimator: Any, codes: np.ndarray) -> CalibratedClassifierCV:
+    def _calibration_folds(self, samples: pd.Index, codes: np.ndarray) -> Any:
+        """By patient if that can be: on a known patient's samples, a model seems too sure."""
+        if self.patients is not None:
+            folds = deal(codes, self.patients[samples].to_numpy(str), _CALIBRATION_FOLDS, self.seed)
+            if leaves_enough(codes, folds, fewest=1):
+                return PredefinedSplit(folds)
         n_folds = min(_CALIBRATION_FOLDS, np.bincount(codes).min())
-        folds = StratifiedKFold(n_folds, shuffle=True, random_state=self.seed)
-        return CalibratedClassifierCV(estimator, cv=folds, ensemble=False)
+        return StratifiedKFold(n_folds, shuffle=True, random_state=self.seed)
 
 
 def within(prefix: str, setting: Setting) -> dict[str, Any]:

@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.pipeline import Pipeline
 
+from aggmap.benchmark.preprocessing import VarianceFilter
 from aggmap.errors import InputError, suggestion
 from aggmap.explain.shapley import shapley_explain
 from aggmap.explain.simply import simply_explain
@@ -55,7 +57,11 @@ def explain_fold(
     if explainer is shapley_explain:
         options["random_state"] = seed
 
-    scores = explainer(model, table, codes, reference=train, **options)
+    reference = train
+    if isinstance(model, Pipeline) and isinstance(model[0], VarianceFilter):
+        # What the filter drops cannot matter, and may be most of the table.
+        table, reference, model = model[0].transform(table), model[0].transform(train), model[1:]
+    scores = explainer(model, table, codes, reference=reference, **options)
     scores = scores.reindex(index=train.columns, columns=range(len(classes)), fill_value=0.0)
     scores = scores.set_axis(list(classes), axis="columns").rename_axis("feature", axis="index")
     long = scores.rename_axis("class", axis="columns").stack()

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from aggmap.benchmark.estimators import make_estimator
+from aggmap.benchmark.preprocessing import VarianceFilter
 from aggmap.benchmark.seeds import derive_seed
 from aggmap.benchmark.splits import Fold, Splits
 from aggmap.datasets.record import Dataset
@@ -31,9 +32,15 @@ def save_map(map_fit: MapFit, table: pd.DataFrame, fold: Fold, folder: Path) -> 
     write_tsv(quality, folder / f"{fold.name}.tsv")
 
 
-def mapped_rows(dataset: Dataset, fold: Fold) -> pd.DataFrame:
+def mapped_rows(map_fit: MapFit, dataset: Dataset, fold: Fold) -> pd.DataFrame:
     """The fold's training rows, and any unlabelled ones."""
-    return pd.concat([dataset.table.iloc[fold.train], dataset.unlabelled])
+    training = dataset.table.iloc[fold.train]
+    if dataset.unlabelled is None:
+        return training
+    # In the pooled rows, a shift between the two tables would pass for variance.
+    params = map_fit.layout.params
+    kept = VarianceFilter(params.get("max_features"), params.get("variance_threshold"))
+    return kept.fit(training).transform(pd.concat([training, dataset.unlabelled]))
 
 
 def pooled_rows(datasets: Iterable[str]) -> pd.DataFrame:

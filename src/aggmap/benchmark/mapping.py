@@ -42,7 +42,8 @@ def layout_maker(
         params.setdefault("feature_groups", dict(groups))
 
     def make(searched: Mapping[str, Any]) -> Any:
-        made = make_estimator(layout.estimator, {**params, **searched}, seed=0)
+        ungrouped = {"feature_groups": None} if "n_channels" in searched else {}  # they fix it
+        made = make_estimator(layout.estimator, {**params, **ungrouped, **searched}, seed=0)
         # The paper took its scaling from all samples too.
         return FrozenEstimator(made.fit(dataset.table)) if all_samples else made
 

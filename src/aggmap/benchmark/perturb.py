@@ -36,7 +36,9 @@ def training_set(
     order = np.random.default_rng(seed).permutation(len(clean.rows))
     members = [order[clean.codes[order] == code] for code in range(len(dataset.classes))]
     if perturbation.kind == "imbalance":
-        kept = _unbalance(members, perturbation.level, task)
+        # The dataset's smallest class, not the fold's, so that every fold thins the same one.
+        minority = members.pop(np.bincount(dataset.codes).argmin())
+        kept = _unbalance(minority, sorted(members, key=len), perturbation.level, task)
         rows, codes = clean.rows[kept], clean.codes[kept]
     else:
         rows, codes = clean.rows, _shuffle(clean.codes, members, perturbation.level, seed)
@@ -46,9 +48,10 @@ def training_set(
     return TrainingSet(rows, codes, inner)
 
 
-def _unbalance(members: list[np.ndarray], ratio: float, task: Task) -> np.ndarray:
+def _unbalance(
+    minority: np.ndarray, others: list[np.ndarray], ratio: float, task: Task
+) -> np.ndarray:
     """As many rows as allow the other classes to be ``ratio`` times the size of the smallest."""
-    minority, *others = sorted(members, key=len)
     size = min(len(minority), int(len(others[0]) / ratio))
     if size < _SMALLEST_MINORITY:
         raise InputError(

@@ -8,7 +8,12 @@ import pandas as pd
 from sklearn.model_selection import KFold, StratifiedKFold
 
 from aggmap.archive import StrPath
-from aggmap.benchmark.feasibility import check_fold_counts, check_training_sets
+from aggmap.benchmark.feasibility import (
+    check_cohort_sizes,
+    check_fold_counts,
+    check_training_sets,
+    leaves_enough,
+)
 from aggmap.benchmark.seeds import derive_seed
 from aggmap.datasets.record import Dataset
 from aggmap.plan.specs import Splitting, Task
@@ -75,6 +80,8 @@ def make_splits(dataset: Dataset, task: Task) -> Splits:
         return Splits([], Fold(0, WHOLE, rows, np.zeros_like(rows), rows[:0]))
     if dataset.design == "cv":
         check_fold_counts(dataset, task)
+    if dataset.design == "cohorts":
+        check_cohort_sizes(dataset, task)
 
     def fold(repeat: int, number: int, tested: np.ndarray) -> Fold:
         seed = derive_seed(task.seed, "inner", repeat, number)
@@ -97,8 +104,8 @@ def inner_folds(
 ) -> np.ndarray:
     """The inner fold of each of ``rows``, whose classes are ``codes``."""
     if dataset.design == "cohorts" and dataset.folds is not None:
-        cohorts, numbers = np.unique(dataset.folds[rows], return_inverse=True)
-        if len(cohorts) > 1:
+        _, numbers = np.unique(dataset.folds[rows], return_inverse=True)
+        if leaves_enough(codes, numbers):  # not so if one cohort alone holds a class
             return numbers
     if splitting.inner_seed is not None:
         return _as_published("stratified", codes, splitting.inner, splitting.inner_seed)

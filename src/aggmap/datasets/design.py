@@ -50,8 +50,10 @@ def read_groups(
 ) -> pd.Series | None:
     """The entry's groups, merged wherever samples of ``table`` are identical."""
     groups = table.index.to_series()
-    if "group" in entry:
-        groups = _one_spelling(_complete(samples, entry, "group"))
+    # Samples that share a row of the label file are one patient's, whether or not that is said.
+    key = next((key for key in ("group", "join_on") if key in entry), None)
+    if key:
+        groups = _one_spelling(_complete(samples, entry, key))
         if folds is not None and (split := _straddling(groups, folds)):
             raise InputError(
                 f"{samples.source}: the samples of {groups.name} {listing(split, 5)} would be both "
@@ -59,7 +61,7 @@ def read_groups(
             )
     twins = _identical(table)
     if not twins:
-        return groups if "group" in entry else None
+        return groups if key else None
 
     merged = DisjointSet(groups)
     for members in twins:

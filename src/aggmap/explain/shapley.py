@@ -100,12 +100,16 @@ def shapley_explain(
     return pd.DataFrame(np.hstack(list(values)), probe.features, columns)
 
 
-def _check_size(n_features: int, n_evaluations: int, n_rows: int) -> None:
+def check_shapley_width(n_features: int) -> None:
     if n_features > MOST_FEATURES:
         raise InputError(
             f"Kernel SHAP takes at most {MOST_FEATURES:,} features, not {n_features:,}. "
             "Use the Simply-explainer, or a table of fewer features."
         )
+
+
+def _check_size(n_features: int, n_evaluations: int, n_rows: int) -> None:
+    check_shapley_width(n_features)
     if n_evaluations < 2 * n_features:
         raise InputError(f"n_evaluations must be at least twice the {n_features:,} features.")
     if (size := n_features * n_evaluations * n_rows) > _MOST_VALUES:

@@ -1,4 +1,4 @@
-"""Digests of settings and of source code, which decide what has to be rerun."""
+"""Digests of settings, files and source code, which decide what has to be rerun."""
 
 import ast
 import hashlib
@@ -16,6 +16,15 @@ _NO_EFFECT = ("aggmap.plan", "aggmap.errors")
 def settings_digest(*settings: object) -> str:
     """A short hash of JSON-like values, whatever the order of their keys."""
     return _digest([json.dumps(_ordered(settings), default=str).encode()])
+
+
+@cache
+def file_digest(file: str) -> str:
+    """A hash of a user's file, since Snakemake misses a replacement that has an older date."""
+    if not Path(file).is_file():
+        return ""
+    with Path(file).open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
 
 
 @cache

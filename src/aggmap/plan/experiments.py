@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from aggmap.errors import InputError, listing
 from aggmap.plan.catalogue import Catalogue
-from aggmap.plan.specs import Cell, Entry, Perturbation, Prefit, Splitting, Task
+from aggmap.plan.specs import Cell, Entry, Method, Perturbation, Prefit, Splitting, Task
 
 # The column that tells a study's rows apart.
 STUDY_COLUMNS = {
@@ -20,6 +20,7 @@ STUDY_COLUMNS = {
 SETTING_STUDIES = ("channels", "layouts", "prefit")
 # Studies of one method's map or model, which give no test scores.
 ANALYSES = ("restructuring", "annotation", "explainers")
+_PAPERS_EXPLAINER = {"on": "train", "background": "min", "overwrite": "cell", "standardise": True}
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class Trial:
     def explain_options(self) -> Entry:
         if self.experiment["options"]["explain"].get("explainer") == "shapley":
             return {"explainer": "shapley"}
-        return self.task.published.get("explain", {})
+        return self.task.published.get("explain", _PAPERS_EXPLAINER) if self.task.published else {}
 
 
 def plan_trials(config: Entry, catalogue: Catalogue) -> Iterator[Trial]:
@@ -148,9 +149,8 @@ def _trial(experiment: Entry, task: Task, prefit: Prefit, catalogue: Catalogue) 
 
     def cell(name: str, changes: Entry | None = None) -> Cell:
         method = catalogue.method(name, task, changes)
-        if "epochs" in method.params and "max_epochs" in experiment:
-            epochs = min(method.params["epochs"], experiment["max_epochs"])
-            method = replace(method, params=method.params | {"epochs": epochs})
+        if "max_epochs" in experiment:
+            method = _capped(method, experiment["max_epochs"])
         return Cell(task, name, method, prefit=prefit, tune_by=experiment["cv"]["tune_by"])
 
     compared = [] if task.pictures_only else [cell(name) for name in experiment["methods"]]
@@ -180,6 +180,15 @@ def _trial(experiment: Entry, task: Task, prefit: Prefit, catalogue: Catalogue) 
         trial.served[use] = [each for each in chosen if not each.method.rule]
         trial.unavailable.extend((each.name, use) for each in chosen if each.method.rule)
     return trial
+
+
+def _capped(method: Method, most: int) -> Method:
+    fixed = {"epochs": min(method.params["epochs"], most)} if "epochs" in method.params else {}
+    grid = [
+        it | {"epochs": sorted({min(n, most) for n in it["epochs"]})} if "epochs" in it else it
+        for it in method.grid
+    ]
+    return replace(method, params=method.params | fixed, grid=grid)
 
 
 def _study_arms(

@@ -1,11 +1,14 @@
 """How many jobs share a cell's folds, and their memory and time. No result depends on these."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import ceil, prod
 from pathlib import Path
+from zipfile import BadZipFile
 
+from aggmap.archive import array_shape
 from aggmap.datasets.sources import local_files
+from aggmap.maps.limits import MAX_FEATURES
 from aggmap.plan.specs import Cell, MapFit, Task
 
 # Long enough to be worth starting Keras for, short enough to lose to a kill.
@@ -61,12 +64,23 @@ def fold_seconds(cell: Cell) -> float:
     return samples * width * _EPOCH_RATE * method.params.get("epochs", 100) * fits
 
 
-def memory_mb(tasks: Sequence[Task], maps: bool = False) -> int:
-    """For a job that holds the tables of ``tasks``, and with ``maps`` their features' distances."""
-    shapes = [table_shape(task, filtered=False) for task in tasks]
+def memory_mb(tasks: Sequence[Task], saved: Callable[[Task], str], maps: bool = False) -> int:
+    """For a job that holds the tables of ``tasks``, and with ``maps`` their features' distances.
+
+    ``saved`` says where a task's table is prepared. Once it is there, its true shape counts.
+    """
+    shapes = [_true_shape(task, saved(task)) for task in tasks]
     values = _TABLE_COPIES * sum(map(prod, shapes))
-    values += 3 * max(table_shape(task)[1] for task in tasks) ** 2 if maps else 0
+    if maps:
+        values += 3 * min(shapes[0][1], tasks[0].entry.get("max_features", MAX_FEATURES)) ** 2
     return _BASE_MEMORY + ceil(values * _BYTES_PER_VALUE / 1e6)
+
+
+def _true_shape(task: Task, file: str) -> tuple[int, ...]:
+    try:
+        return array_shape(file, "table")
+    except (FileNotFoundError, BadZipFile):  # not prepared yet, or about to be refused
+        return table_shape(task, filtered=False)
 
 
 def minutes(task: Task, fold_seconds: float = 0) -> int:
