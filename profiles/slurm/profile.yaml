@@ -28,4 +28,4 @@ group-components: [inputs=4, noise=4, export=4, predict=4]
 
 # A compute node may not be able to write to the home folder or beside the packages.
 precommand: >-
-  export XDG_CACHE_HOME="$PWD/.snakemake/cache" NUMBA_CACHE_DIR="$PWD/.snakemake/cache/numba"
+  export XDG_CACHE_HOME="$(pwd)/.snakemake/cache" NUMBA_CACHE_DIR="$(pwd)/.snakemake/cache/numba"

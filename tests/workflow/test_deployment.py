@@ -15,7 +15,7 @@ methods: {aggmapnet: {params: {epochs: 2, kernel_size: 3}}}
 """
 # The test cluster keeps no accounts, and nobody else waits for its answers.
 QUICK_SLURM = (
-    *("--slurm-no-account", "--slurm-status-command", "squeue", "--latency-wait", "5"),
+    *("--slurm-status-command", "squeue", "--latency-wait", "5"),
     *("--slurm-init-seconds-before-status-checks", "1", "--seconds-between-status-checks", "1"),
 )
 
