@@ -10,7 +10,7 @@ experiments:
     studies: [explain]
   - name: strict
     datasets: [cov_d, cov_s]
-    methods: [aggmapnet, rf, lgr, knn, rotf, xgb, lgb, svm, svm_linear, mlp]
+    methods: [aggmapnet, rf, lgr, knn, rotf, xgb, lgb, svm, svm_linear, mlp, ensemble]
     studies: [noise, explain]
 
 studies:

@@ -63,6 +63,11 @@ def read_archive(path: StrPath, kind: str, newest: int) -> tuple[dict[str, Any],
         ) from error
 
 
+def under(prefix: str, arrays: Arrays) -> Arrays:
+    """The arrays whose names start with ``prefix``, without it."""
+    return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
+
+
 def array_shape(path: StrPath, name: str) -> tuple[int, ...]:
     """The shape of one array of an archive, without reading its values."""
     with zipfile.ZipFile(path) as archive, archive.open(f"{name}.npy") as member:

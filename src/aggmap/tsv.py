@@ -10,7 +10,7 @@ from aggmap.archive import StrPath
 TEXT_COLUMNS = (
     *("experiment", "dataset", "protocol", "method", "setting", "perturbation", "cut_down"),
     *("sample", "group", "label", "predicted", "class", "feature", "layout", "other", "chosen"),
-    *("prefit", "study", "condition", "first", "second"),
+    *("prefit", "study", "condition", "first", "second", "member"),
 )
 
 # What a spreadsheet would run as a formula. A lone sign or a plain number is harmless.

@@ -25,7 +25,9 @@ def is_slow(id):
 
 
 METHODS = [
-    pytest.param(id, marks=[pytest.mark.slow] * is_slow(id)) for id in CATALOGUE.built_in["method"]
+    pytest.param(id, marks=[pytest.mark.slow] * is_slow(id))
+    for id, entry in CATALOGUE.built_in["method"].items()
+    if "members" not in entry  # an ensemble trains nothing
 ]
 
 

@@ -1,6 +1,7 @@
 """Final models: files of format version 1, and what they refuse."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 
 from aggmap import FinalModel
 from aggmap.errors import InputError
+from aggmap.models.average import WeightedAverage
 
 SAVED = Path(__file__).parent / "saved"
 EXPECTED = json.loads((SAVED / "version_1.json").read_text())
@@ -19,6 +21,21 @@ TABLE = pd.DataFrame(EXPECTED["table"])
 def test_a_version_1_file_still_predicts_what_it_did(method):
     model = FinalModel.load(SAVED / f"version_1_{method}.model", allow_pickle=method == "lgr")
     np.testing.assert_allclose(model.predict_proba(TABLE)["case"], EXPECTED[method], atol=1e-5)
+
+
+def test_a_saved_ensemble_needs_allow_pickle_only_for_a_baseline_in_it(tmp_path):
+    network = FinalModel.load(SAVED / "version_1_aggmapnet.model")
+    linear = FinalModel.load(SAVED / "version_1_lgr.model", allow_pickle=True)
+    file = tmp_path / "ensemble.model"
+    replace(network, model=WeightedAverage([network.model, linear.model], [0.25, 0.75])).save(file)
+    with pytest.raises(InputError, match="allow_pickle"):
+        FinalModel.load(file)
+    expected = np.dot([0.25, 0.75], [EXPECTED["aggmapnet"], EXPECTED["lgr"]])
+    found = FinalModel.load(file, allow_pickle=True).predict_proba(TABLE)["case"]
+    np.testing.assert_allclose(found, expected, atol=1e-5)
+
+    replace(network, model=WeightedAverage([network.model] * 2, [0.5, 0.5])).save(file)
+    assert FinalModel.load(file).predict(TABLE).equals(network.predict(TABLE))
 
 
 def test_a_sample_without_any_value_gets_no_class():

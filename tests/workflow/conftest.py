@@ -87,15 +87,23 @@ def project(new_project):
     return new_project()
 
 
+@pytest.fixture(scope="session")
+def write_table(make_dataset):
+    """Gives a project a table, its labels in another order, and new samples."""
+
+    def write(project):
+        dataset = make_dataset(48, classes=("viral", "bacterial"))
+        table = 2 ** dataset.table.rename_axis("id")
+        table.to_csv(project.folder / "table.csv")
+        labels = table.assign(diagnosis=dataset.labels)[["diagnosis"]]
+        labels[::-1].to_csv(project.folder / "labels.csv")
+        new = 2 ** make_dataset(6, seed=1).table.add_prefix("new", axis=0)
+        new.iloc[:, ::-1].to_csv(project.folder / "new.csv")
+        return project
+
+    return write
+
+
 @pytest.fixture
-def with_table(project, make_dataset):
-    """The project with a table, its labels in another order, and new samples."""
-    dataset = make_dataset(48, classes=("viral", "bacterial"))
-    table = 2 ** dataset.table.rename_axis("id")
-    table.to_csv(project.folder / "table.csv")
-    table.assign(diagnosis=dataset.labels)[["diagnosis"]][::-1].to_csv(
-        project.folder / "labels.csv"
-    )
-    new = 2 ** make_dataset(6, seed=1).table.add_prefix("new", axis=0)
-    new.iloc[:, ::-1].to_csv(project.folder / "new.csv")
-    return project
+def with_table(project, write_table):
+    return write_table(project)

@@ -122,12 +122,21 @@ def test_one_failing_method_leaves_a_partial_report(with_table):
     assert "broken" in (partial / "report.html").read_text()
 
 
-@pytest.mark.slow
-def test_a_final_network_loads_in_a_fresh_process(with_table):
-    project = with_table
-    network = "methods: {aggmapnet: {params: {epochs: 4, kernel_size: 3}}}"
-    project.write("config.yaml", config("aggmapnet", dataset="predict: new.csv", more=network))
+@pytest.fixture(scope="module")
+def with_ensemble(new_project, write_table):
+    project = write_table(new_project())
+    network = "methods: {aggmapnet: {params: {epochs: 15, kernel_size: 3, learning_rate: 0.003}}}"
+    studies = "studies: [noise, explain], options: {explain: {methods: [ensemble]}}"
+    project.write(
+        "config.yaml", config("aggmapnet, lgr, ensemble", studies, "predict: new.csv", network)
+    )
     project.run()
+    return project
+
+
+@pytest.mark.slow
+def test_a_final_network_loads_in_a_fresh_process(with_ensemble):
+    project = with_ensemble
     code = """
 import sys, aggmap, pandas
 new = pandas.read_csv(sys.argv[2], index_col=0)
@@ -135,8 +144,30 @@ print(*aggmap.FinalModel.load(sys.argv[1]).predict_proba(new)["bacterial"])
 """
     files = project.results / "models/sepsis/aggmapnet.model", project.folder / "new.csv"
     printed = subprocess.check_output([sys.executable, "-c", code, *files]).split()
-    expected = table(project, "new_samples.tsv")["p_bacterial"]
+    expected = table(project, "new_samples.tsv").query("method == 'aggmapnet'")["p_bacterial"]
     np.testing.assert_allclose(list(map(float, printed)), expected, atol=1e-6)
+
+
+@pytest.mark.slow
+def test_an_ensemble_is_the_weighted_average_and_serves_like_any_method(with_ensemble):
+    project = with_ensemble
+    weights = table(project, "weights.tsv").pivot(index="fold", columns="member", values="weight")
+    assert weights.min().min() > 0
+    tested = table(project, "predictions.tsv.gz").pivot(
+        index=["fold", "sample"], columns="method", values="p_bacterial"
+    )
+    mixed = tested[weights.columns].mul(weights, level="fold").sum(axis=1)
+    np.testing.assert_allclose(tested["ensemble"], mixed, atol=1e-6)
+    new = table(project, "new_samples.tsv").pivot(
+        index="sample", columns="method", values="p_bacterial"
+    )
+    np.testing.assert_allclose(new["ensemble"], new[weights.columns] @ weights.mean(), atol=1e-6)
+
+    clean = table(project, "noise.tsv").query("noise_sd == 0")["mean"]
+    np.testing.assert_allclose(clean, table(project, "summary.tsv")["mean"])
+    top = set(table(project, "biomarkers.tsv")["feature"][:3])
+    assert top == {"PC(16:0/18:1)", "[M+H]+", "1,5-AG"}
+    assert "Ensemble weights" in (project.results / "report.html").read_text()
 
 
 @pytest.mark.slow

@@ -147,10 +147,24 @@ def every_core(wildcards):
     return workflow.cores if workflow.local_exec else 1
 
 
-def network_ids():
-    """A pattern for the methods that train networks, whose rule can ask for a GPU."""
-    ids = {each.name for each in plan.cells.values() if each.method.is_network}
+# Patterns for the methods that a rule serves.
+
+
+def ids_where(test):
+    ids = {each.name for each in plan.cells.values() if test(each)}
     return "|".join(map(re.escape, sorted(ids))) or "(?!)"
+
+
+def network_ids():
+    return ids_where(lambda each: each.method.is_network)
+
+
+def ensemble_ids():
+    return ids_where(lambda each: each.members)
+
+
+def trained_ids():
+    return ids_where(lambda each: not each.members)
 
 
 # Inputs.
@@ -212,6 +226,18 @@ def training_inputs(wildcards):
 
 def fitted_folds(wildcards):
     return paths.folds(cell(wildcards))
+
+
+def folds_by_member(wildcards):
+    return {each.name: paths.folds(each) for each in cell(wildcards).members}
+
+
+def member_folds(wildcards):
+    return [part for parts in folds_by_member(wildcards).values() for part in parts]
+
+
+def member_models(wildcards):
+    return [paths.final(each) for each in cell(wildcards).members]
 
 
 def explained_model(wildcards):

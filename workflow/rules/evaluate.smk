@@ -6,6 +6,8 @@ rule evaluate_folds:
         folds=directory(paths.FOLDS),
     log:
         log_for(paths.FOLDS),
+    wildcard_constraints:
+        method=trained_ids(),
     priority: 1
     conda:
         ENVIRONMENT

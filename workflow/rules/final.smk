@@ -6,6 +6,8 @@ rule fit_final_model:
         model=paths.FINAL,
     log:
         log_for(paths.FINAL),
+    wildcard_constraints:
+        method=trained_ids(),
     conda:
         ENVIRONMENT
     threads: 1

@@ -11,6 +11,11 @@ properties:
     type: string
     pattern: '^(\w+(\.\w+)+|.+\.py:\w+)$'
   rule: {type: string}
+  members:
+    description: The methods that an ensemble averages; if empty, all others of the experiment
+    type: array
+    items: {type: string}
+    uniqueItems: true
   params: {type: object}
   grid:
     type: [object, array]

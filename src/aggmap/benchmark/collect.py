@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from aggmap.benchmark.biomarkers import biomarker_table, fold_agreement
+from aggmap.benchmark.ensemble import fold_weights
 from aggmap.benchmark.scoring import score_folds, summarise
 from aggmap.benchmark.significance import compare_methods
 from aggmap.datasets.record import Dataset
@@ -63,6 +64,8 @@ class TrialTables:
             self._add("summary", summary, cell.name)
             self._add("classes", _class_recalls(predictions, self.dataset.classes), cell.name)
             self._rivals["", ""][cell.name] = predictions
+            if cell.members:
+                self._add("weights", fold_weights(self.plan.paths.folds(cell)), cell.name)
             return
         if arm.study in ("layouts", "prefit"):
             summary = summary.assign(neighbour_preservation=self._map_quality(cell))

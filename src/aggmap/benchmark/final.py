@@ -1,7 +1,8 @@
 """Final models: refitted on all labelled samples, saved, and used on new ones."""
 
 import pickle
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from typing import Any, Self
 
 import cloudpickle
@@ -9,12 +10,13 @@ import numpy as np
 import pandas as pd
 import sklearn
 
-from aggmap.archive import StrPath, read_archive, write_archive
+from aggmap.archive import Arrays, StrPath, read_archive, under, write_archive
 from aggmap.benchmark.fitting import predict
 from aggmap.columns import match_columns, refuse_empty_samples
 from aggmap.datasets.transforms import apply_transform
 from aggmap.errors import InputError
 from aggmap.models.aggmapnet import AggMapNetClassifier
+from aggmap.models.average import WeightedAverage
 
 _KIND, _VERSION = "final model", 1
 
@@ -62,25 +64,41 @@ class FinalModel:
         return self.predict_proba(table).idxmax(axis=1)
 
     def save(self, path: StrPath) -> None:
-        """An AggMapNet is saved as plain arrays, any other estimator as a pickle."""
-        settings = {key: value for key, value in vars(self).items() if key != "model"}
-        if type(self.model) is AggMapNetClassifier:
-            settings["network"], arrays = self.model.state()
-        else:
-            settings["scikit-learn"] = sklearn.__version__
-            arrays = {"pickle": np.frombuffer(cloudpickle.dumps(self.model), np.uint8)}
+        """An AggMapNet is saved as plain arrays, also within an ensemble; others as pickles."""
+        settings, arrays = _state(self.model)
+        settings |= {key: value for key, value in vars(self).items() if key != "model"}
         write_archive(path, _KIND, _VERSION, settings, arrays)
 
     @classmethod
     def load(cls, path: StrPath, *, allow_pickle: bool = False) -> Self:
         """Open a saved model. A baseline needs ``allow_pickle``, since a pickle can run code."""
         settings, arrays = read_archive(path, _KIND, _VERSION)
-        if "network" in settings:
-            return cls(AggMapNetClassifier.from_state(settings.pop("network"), arrays), **settings)
-        version = settings.pop("scikit-learn")
-        if not allow_pickle:
-            raise InputError(
-                f"{path} holds a pickled estimator (scikit-learn {version}), and loading it can "
-                "run any code. If you trust the file, load it with allow_pickle=True."
-            )
-        return cls(pickle.loads(arrays["pickle"].tobytes()), **settings)
+        rest = {it.name: settings[it.name] for it in fields(cls) if it.name != "model"}
+        return cls(_from_state(settings, arrays, allow_pickle), **rest)
+
+
+def _state(model: Any) -> tuple[dict[str, Any], Arrays]:
+    if type(model) is AggMapNetClassifier:
+        network, arrays = model.state()
+        return {"network": network}, arrays
+    if type(model) is WeightedAverage:
+        members, parts = zip(*map(_state, model.models), strict=True)
+        arrays = {f"{n}/{name}": it for n, part in enumerate(parts) for name, it in part.items()}
+        return {"members": members, "weights": model.weights}, arrays
+    pickled = np.frombuffer(cloudpickle.dumps(model), np.uint8)
+    return {"scikit-learn": sklearn.__version__}, {"pickle": pickled}
+
+
+def _from_state(settings: Mapping[str, Any], arrays: Arrays, allow_pickle: bool) -> Any:
+    if "network" in settings:
+        return AggMapNetClassifier.from_state(settings["network"], arrays)
+    if "members" in settings:
+        members = enumerate(settings["members"])
+        models = [_from_state(it, under(f"{n}/", arrays), allow_pickle) for n, it in members]
+        return WeightedAverage(models, settings["weights"])
+    if not allow_pickle:
+        raise InputError(
+            f"This file holds a pickled estimator (scikit-learn {settings['scikit-learn']}), and "
+            "loading it can run any code. If you trust the file, load it with allow_pickle=True."
+        )
+    return pickle.loads(arrays["pickle"].tobytes())

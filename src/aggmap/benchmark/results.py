@@ -26,7 +26,7 @@ from aggmap.tsv import write_tsv
 
 _OPTIONAL_TABLES = (
     *(*STUDY_COLUMNS, *ANALYSES),
-    *("biomarkers", "agreement", "new_samples", "reproduction", "protocols"),
+    *("biomarkers", "agreement", "weights", "new_samples", "reproduction", "protocols"),
 )
 _NO_MODEL = "it runs as a rule of its own, which leaves no fitted model"
 

@@ -13,7 +13,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import check_is_fitted
 
-from aggmap.archive import Arrays, StrPath, read_archive, write_archive
+from aggmap.archive import Arrays, StrPath, read_archive, under, write_archive
 from aggmap.errors import InputError
 from aggmap.maps.aggmap import AggMap
 from aggmap.maps.layout import Layout, layout_from_state
@@ -99,11 +99,11 @@ class AggMapNet(EpochEstimator):
     @classmethod
     def from_state(cls, settings: Mapping[str, Any], arrays: Arrays) -> Self:
         """The inverse of `state`."""
-        layout = layout_from_state(settings["layout"], _under("layout/", arrays))
+        layout = layout_from_state(settings["layout"], under("layout/", arrays))
         model = cls(clone(layout), **settings["params"])
         model.dense = tuple(model.dense)
         model.layout_ = layout
-        model.weights_ = _under("weights/", arrays)
+        model.weights_ = under("weights/", arrays)
         model._n_outputs = len(model.weights_["output/bias"])
         model.best_epoch_ = settings["best_epoch"]
         model.history_ = pd.DataFrame(settings["history"]).rename_axis("epoch")
@@ -172,7 +172,3 @@ class AggMapNet(EpochEstimator):
                 f"{stack.shape[1:]}. Make them with layout_.transform."
             )
         return self._run(stack, np.asarray)
-
-
-def _under(prefix: str, arrays: Arrays) -> Arrays:
-    return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}

@@ -10,7 +10,7 @@ from aggmap.plan.schema import Entry, merge, read_yaml, validate
 from aggmap.plan.specs import AFTER_PREPARING, Component, Method, Task
 
 # With one of these, a user's entry stands alone even if a built-in one has the same id.
-_DEFINING_KEYS = {"base", "estimator", "rule", "table", "geo", "sklearn"}
+_DEFINING_KEYS = {"base", "estimator", "rule", "members", "table", "geo", "sklearn"}
 _SEARCHABLE_LAYOUT_PARAMS = ("layout__n_channels", "layout__scaling")
 _OWN_LAYOUT_PARAMS = {
     "AggMap": ("embedding", "embedding_params", "n_neighbors", "min_dist", "spread", "solver"),
@@ -74,11 +74,14 @@ class Catalogue:
             layers[id]["title"] for layers in (own, built_in) if "title" in layers.get(id, {})
         ]
         entry["title"] = titles[0] if titles else id
-        if ("estimator" in entry) == ("rule" in entry):
+        if len(entry.keys() & {"estimator", "rule", "members"}) != 1:
             raise InputError(
-                f"Config, at methods.{id}: a new method needs one of `estimator`, `rule` and "
-                f"`base`. To change a built-in one: {suggestion(id, self.built_in['method'])}"
+                f"Config, at methods.{id}: a new method needs one of `estimator`, `rule`, "
+                "`members` and `base`. To change a built-in one: "
+                + suggestion(id, self.built_in["method"])
             )
+        if "members" in entry:
+            _check_ensemble(id, entry)
         return entry
 
     def method(self, id: str, task: Task, changes: Entry | None = None) -> Method:
@@ -184,6 +187,15 @@ def _split_off(prefix: str, params: Entry) -> tuple[Entry, Entry]:
     """The parameters with ``prefix``, which they lose, and the others."""
     taken = {key.removeprefix(prefix): it for key, it in params.items() if key.startswith(prefix)}
     return taken, {key: it for key, it in params.items() if not key.startswith(prefix)}
+
+
+def _check_ensemble(id: str, entry: Entry) -> None:
+    given = {key for key, value in entry.items() if value not in ({}, [{}])}
+    if unused := sorted(given - {"members", "title", "cite"}):
+        raise InputError(
+            f"Config, at methods.{id}: an ensemble trains nothing, so it cannot have "
+            f"{listing(unused)}. Change its members' entries."
+        )
 
 
 def _check_layout_method(id: str, entry: Entry) -> None:

@@ -96,7 +96,7 @@ def _check(experiment: Entry, catalogue: Catalogue) -> None:
     where = f"Config, in {experiment['name']!r}"
     studies, options = experiment["studies"], experiment["options"]
     for method in experiment["methods"]:
-        catalogue.method_entry(method)
+        _members(method, experiment, catalogue)
     chosen = {"final": experiment.get("final", [])}
     if "explain" in studies:
         chosen["explain.methods"] = options["explain"].get("methods", [])
@@ -117,6 +117,26 @@ def _check(experiment: Entry, catalogue: Catalogue) -> None:
         raise InputError(f"{where}: only `protocol: published` lets a map see test samples.")
     if experiment.get("final") and experiment["protocol"] != "strict":
         raise InputError(f"{where}: `final` models need `protocol: strict`.")
+
+
+def _members(method: str, experiment: Entry, catalogue: Catalogue) -> list[str]:
+    """The methods that ``method`` averages; none unless it is an ensemble."""
+    entry = catalogue.method_entry(method)
+    if "members" not in entry:
+        return []
+    where = f"Config, in {experiment['name']!r}: the ensemble {method!r}"
+    if experiment["protocol"] != "strict":
+        raise InputError(f"{where} needs `protocol: strict`, which saves inner predictions.")
+    trained = [it for it in experiment["methods"] if "estimator" in catalogue.method_entry(it)]
+    members = entry["members"] or trained
+    if strangers := [member for member in members if member not in trained]:
+        raise InputError(
+            f"{where} cannot average {listing(strangers)}. A member must be one of the "
+            "experiment's methods, and neither a rule nor an ensemble."
+        )
+    if len(members) < 2:
+        raise InputError(f"{where} needs at least two other methods to average.")
+    return sorted(members)
 
 
 def _check_analyses(task: Task, studies: list[str]) -> None:
@@ -151,7 +171,8 @@ def _trial(experiment: Entry, task: Task, prefit: Prefit, catalogue: Catalogue) 
         method = catalogue.method(name, task, changes)
         if "max_epochs" in experiment:
             method = _capped(method, experiment["max_epochs"])
-        return Cell(task, name, method, prefit=prefit, tune_by=experiment["cv"]["tune_by"])
+        members = tuple(map(cell, _members(name, experiment, catalogue)))
+        return Cell(task, name, method, None, prefit, experiment["cv"]["tune_by"], members)
 
     compared = [] if task.pictures_only else [cell(name) for name in experiment["methods"]]
     analysed = {it: [cell(options[it]["method"])] for it in ANALYSES if it in studies}
@@ -216,4 +237,4 @@ def _study_arms(
             for level in options["ratios" if study == "imbalance" else "shares"]:
                 change = Perturbation(study, level) if level else None
                 for each in compared:
-                    yield Arm(replace(each, perturbation=change), study, level)
+                    yield Arm(each.under(change), study, level)

@@ -109,6 +109,7 @@ class Plan:
         for trial in self.trials:
             names += [f"{arm.study}.tsv" for arm in trial.arms if arm.study]
             names += [f"{study}.tsv" for study, *_ in trial.analyses]
+            names += ["weights.tsv" for arm in trial.arms if arm.cell.members]
             names += ["noise.tsv"] * bool(trial.cells_for("noise"))
             names += ["biomarkers.tsv", "agreement.tsv"] * bool(trial.cells_for("explain"))
             names += ["new_samples.tsv"] * bool(

@@ -1,6 +1,6 @@
 """What jobs are told: plain descriptions of work, each named by a digest of what shapes it."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -155,7 +155,10 @@ class MapFit:
 
 @dataclass(frozen=True)
 class Cell:
-    """The engine's unit: a method, in one setting, on a task, under a training perturbation."""
+    """The engine's unit: a method, in one setting, on a task, under a training perturbation.
+
+    A cell with ``members`` is an ensemble: it averages those cells, and trains nothing.
+    """
 
     task: Task
     name: str
@@ -163,6 +166,11 @@ class Cell:
     perturbation: Perturbation | None = None
     prefit: Prefit = Prefit()
     tune_by: str = "brier"
+    members: tuple["Cell", ...] = ()
+
+    def under(self, perturbation: Perturbation | None) -> "Cell":
+        members = tuple(member.under(perturbation) for member in self.members)
+        return replace(self, perturbation=perturbation, members=members)
 
     @cached_property
     def map_fit(self) -> MapFit | None:
@@ -177,4 +185,5 @@ class Cell:
         return settings_digest(
             *(self.task.key, self.name, asdict(self.method), str(self.perturbation)),
             *(self.map_fit and self.map_fit.key, self.tune_by),
+            *(member.key for member in self.members),
         )

@@ -88,6 +88,12 @@ class Manuscript:
                 )
             if any(entry.get("tune_epochs") for entry in own):
                 yield "Epoch counts were chosen from validation curves on inner folds."
+            if any("members" in entry for entry in own):
+                yield (
+                    "An ensemble averaged its members' probabilities, with non-negative weights "
+                    "that minimised the Brier score of their inner out-of-fold predictions, "
+                    "averaged over bootstrap resamples."
+                )
         if external := [titles[it] for it, entry in entries.items() if entry.get("rule")]:
             yield f"{series(external)} ran as external code, which was not given the test labels."
 

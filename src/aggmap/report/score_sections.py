@@ -2,6 +2,7 @@
 
 from aggmap.report import tables
 from aggmap.report.blocks import Block, Gallery, Section, Text, by_dataset
+from aggmap.report.calibration import plot_reliability
 from aggmap.report.findings import study_finding
 from aggmap.report.results import Experiment, Trial
 from aggmap.report.score_figures import (
@@ -65,9 +66,12 @@ def _details(experiment: Experiment, trial: Trial, looks: Looks, gallery: Galler
     blocks.append(Section("Further metrics", [tables.score_table(trial, main=False)], folded=True))
     if len(trial.classes) > 2 and "classes" in trial.tables:
         blocks.append(Section("Recall by class", [tables.recall_table(trial)], folded=True))
+    if "weights" in trial.tables:
+        blocks.append(Section("Ensemble weights", [tables.weight_table(trial)], folded=True))
 
     drawings = []
     if "predictions" in trial.tables:
+        blocks.append(_calibration(experiment, trial, looks, gallery))
         if trial.scores("roc_auc")["mean"].notna().any():
             whose = f" of the best {MOST_CURVES} methods" * (len(trial.ranking) > MOST_CURVES)
             over = "folds" if len(trial.classes) == 2 else "folds and classes"
@@ -86,6 +90,18 @@ def _details(experiment: Experiment, trial: Trial, looks: Looks, gallery: Galler
         stem = gallery.name(experiment, kind, trial)
         blocks.append(gallery.add(plot(trial, looks), stem, f"{trial.title}: {caption}"))
     return blocks
+
+
+def _calibration(experiment: Experiment, trial: Trial, looks: Looks, gallery: Gallery) -> Section:
+    event = trial.classes[1] if len(trial.classes) == 2 else "the predicted class"
+    caption = (
+        f"{trial.title}: the probability given to {event} against how often it was true, in bins "
+        "of equally many test samples. On the diagonal, probabilities can be taken at their "
+        "word. A lower Brier score is better."
+    )
+    stem = gallery.name(experiment, "calibration", trial)
+    picture = gallery.add(plot_reliability(trial, looks), stem, caption)
+    return Section("Calibration", [picture], folded=True)
 
 
 def _study(study: Study, experiment: Experiment, looks: Looks, gallery: Gallery) -> Section:

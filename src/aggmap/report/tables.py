@@ -105,6 +105,21 @@ def recall_table(trial: Trial) -> Table:
     )
 
 
+def weight_table(trial: Trial) -> Table:
+    shares = trial.tables["weights"].groupby(["method", "member"])["weight"]
+    summary = shares.agg(["mean", "min", "max"]).sort_values(["method", "mean"], ascending=False)
+    return Table(
+        f"{trial.title}: each member's share of the ensemble, learned in each outer fold from "
+        "inner predictions alone. Members that predict alike split a share.",
+        ["Method", "Member", "Mean weight", "Least", "Most"],
+        [
+            [*(trial.method_titles[it] for it in names), *(f"{share:.0%}" for share in row)]
+            for names, row in summary.iterrows()
+        ],
+        n_names=2,
+    )
+
+
 def rank_table(ranks: pd.DataFrame, titles: dict[str, str]) -> Table:
     first = ranks.iloc[0]
     return Table(

@@ -14,6 +14,11 @@ aggmapnet:
     patience: 15
   tune_epochs: mean_best
 
+ensemble:
+  title: Ensemble
+  cite: van der Laan et al. (2007) Stat Appl Genet Mol Biol 6:25
+  members: []  # all other methods of the experiment
+
 rf:
   title: Random forest
   cite: Breiman (2001) Mach Learn 45:5

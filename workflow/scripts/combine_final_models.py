@@ -1,0 +1,16 @@
+from dataclasses import replace
+
+from job import job
+
+from aggmap.benchmark.ensemble import fold_weights
+from aggmap.benchmark.final import FinalModel
+from aggmap.models.average import WeightedAverage
+
+with job() as snakemake:
+    names = [member.name for member in snakemake.params.cell.members]
+    files = dict(zip(names, snakemake.input.members, strict=True))
+    weights = fold_weights(snakemake.input.folds).groupby("member")["weight"].mean()
+    used = weights[weights > 0]
+    finals = [FinalModel.load(files[name], allow_pickle=True) for name in used.index]
+    model = WeightedAverage([final.model for final in finals], used.tolist())
+    replace(finals[0], model=model, chosen=weights.to_dict()).save(snakemake.output.model)
