@@ -6,7 +6,8 @@ has passed a ReLU, so padding with zeros does not alter a maximum.
 """
 
 from dataclasses import dataclass
-from itertools import count, takewhile
+from functools import cache
+from itertools import count, product, takewhile
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -14,7 +15,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from aggmap.archive import Arrays
 
 _NORM_EPSILON = 1e-3
-_BATCH_CELLS = 6000  # first-layer window cells in a batch: few enough to stay in the cache
+_MOST_CELLS_ONE_BY_ONE = 100
+_BATCH_CELLS = 9000  # first-layer window cells in a batch: few enough to stay in the cache
 
 
 @dataclass(frozen=True)
@@ -137,6 +139,8 @@ def _convolutions(weights: Arrays) -> list[tuple[list[np.ndarray], np.ndarray]]:
 def _convolve(patches: _Patches, kernels: list[np.ndarray], shape: np.ndarray) -> _Patches:
     """Cross-correlate patches that are zero all around, on a map of ``shape``."""
     n, height, width, channels = patches.values.shape
+    if height * width <= _MOST_CELLS_ONE_BY_ONE and (patches.size == shape).all():
+        return _Patches(_convolve_by_cell(patches.values, kernels), patches.corners)
     # Twice the radius: a window at the map's edge slides inward, past what the kernel reaches.
     margin = len(kernels[0]) - 1
     size = np.minimum(patches.size + margin, shape)
@@ -154,6 +158,26 @@ def _convolve(patches: _Patches, kernels: list[np.ndarray], shape: np.ndarray) -
                 reached[:, down : down + height, across : across + width] += share
         branches.append(_windows(canvas, size)[_each(corners - patches.corners + margin)])
     return _Patches(np.concatenate(branches, axis=-1), corners)
+
+
+def _convolve_by_cell(maps: np.ndarray, kernels: list[np.ndarray]) -> np.ndarray:
+    """On a small map most taps fall outside it, so each cell multiplies only those that do not."""
+    n, height, width, _ = maps.shape
+    branches = [np.empty((height, width, n, it.shape[-1]), np.float32) for it in kernels]
+    for kernel, sums in zip(kernels, branches, strict=True):
+        rows, columns = (_overlaps(side, len(kernel)) for side in (height, width))
+        for (row, down, down_taps), (column, across, across_taps) in product(rows, columns):
+            taps = kernel[down_taps, across_taps].reshape(-1, kernel.shape[-1])
+            np.matmul(maps[:, down, across].reshape(n, -1), taps, out=sums[row, column])
+    return np.concatenate(branches, axis=-1).transpose(2, 0, 1, 3)
+
+
+@cache
+def _overlaps(side: int, kernel_size: int) -> list[tuple[int, slice, slice]]:
+    """Each position along a map's side, with the cells that a kernel there covers, and its taps."""
+    radius = kernel_size // 2
+    spans = ((it, max(it - radius, 0), min(it + radius + 1, side)) for it in range(side))
+    return [(it, slice(a, b), slice(a - it + radius, b - it + radius)) for it, a, b in spans]
 
 
 def _pool(frames: np.ndarray) -> np.ndarray:

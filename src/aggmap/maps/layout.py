@@ -95,8 +95,10 @@ class Layout(TransformerMixin, BaseEstimator):
         table = self.select(X)
         scaled = np.empty(table.shape, np.float32)
         for span, values in feature_blocks(table):
-            values = (values.T - self.offset_[span]) * self.factor_[span]
-            scaled[:, span] = np.where(np.isnan(values), 0, values)
+            values -= self.offset_[span, None]
+            values *= self.factor_[span, None]
+            values[np.isnan(values)] = 0
+            scaled[:, span] = values.T
         return scaled
 
     def select(self, X: ArrayLike) -> pd.DataFrame:
