@@ -3,12 +3,14 @@
 usage: python benchmarks/grid_artefact.py FOLDER, where FOLDER holds cov-s/ (downloads/ or a mirror)
 """
 
+import os
 import sys
 from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from measuring import ONE_THREAD
 from sklearn.frozen import FrozenEstimator
 
 from aggmap import AggMap, AggMapNetClassifier, simply_explain
@@ -17,6 +19,8 @@ from aggmap.plan.plan import Plan
 
 MAP_SEEDS = (123, 0, 1, 2, 3)  # the paper's, then the first four
 TOP = 50
+
+os.environ.update(ONE_THREAD)  # as in the workflow: other thread counts train other networks
 
 config = {
     "name": "x",
