@@ -31,12 +31,13 @@ onstart:
     hold_lock(plan.folder)
 
 
+# No receipt outlives a run, so the next one verifies a download before it reads it.
 onerror:
-    # So that the next run verifies the downloads again, in case one of them was the cause.
     shutil.rmtree(paths.RECEIPTS, ignore_errors=True)
 
 
 onsuccess:
+    shutil.rmtree(paths.RECEIPTS, ignore_errors=True)
     logger.info(f"The results are in {plan.folder.resolve()}")
 
 

@@ -1,7 +1,7 @@
 # Does the map matter? The same network on seven layouts, a random one among them.
 name: layouts
-cut_down: epochs are chosen on 2 inner folds instead of 5
-cv: {inner: 2}
+cut_down: 3 x 2 folds
+cv: {outer: 3, inner: 2}
 run:
   datasets: [cov_d, gut_ibd]
   methods: [aggmapnet]
