@@ -90,7 +90,7 @@ def test_the_page_opens_with_its_caveat_and_answer(page):
 def test_every_figure_is_saved_under_a_plain_name_in_both_formats(full):
     assert figures(full) == {
         *("comparison", "roc", "confusion", "cost", *STUDIES, "top_features", "saliency"),
-        *("dendrogram", "embedding", "grid", "feature_maps"),
+        *("calibration", "dendrogram", "embedding", "grid", "feature_maps"),
     }
     for name in figures(full):
         assert (full.folder / "figures" / f"{name}.pdf").read_bytes().startswith(b"%PDF")
