@@ -14,6 +14,7 @@ from aggmap.benchmark.preprocessing import VarianceFilter
 from aggmap.datasets.record import Dataset
 from aggmap.errors import InputError
 from aggmap.maps.rivals import RandomLayout
+from aggmap.models.average import WeightedAverage
 
 CLASSES = ("well", "mild", "ill")
 
@@ -137,11 +138,15 @@ def test_importance_does_not_depend_on_a_cells_parity():
     assert shares[0] < 0.4 < shares[1]
 
 
-def test_features_that_the_filter_drops_cost_nothing_and_score_zero():
+@pytest.mark.parametrize("averaged", [False, True])
+def test_features_that_the_filter_drops_cost_nothing_and_score_zero(averaged):
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 2500))).add_prefix("f")
     table.iloc[:, :3] *= 10
     codes = (table["f0"] > 0).to_numpy(int)
     model = make_pipeline(VarianceFilter(3), LogisticRegression()).fit(table, codes)
+    if averaged:
+        network = AggMapNetClassifier(RandomLayout(max_features=2), epochs=1, random_state=0)
+        model = WeightedAverage([network.fit(table, codes), model], [0.2, 0.8])
     found = explain_fold(model, table, codes, table, codes, "ab", {"explainer": "shapley"}, 0)
     scores = wide(found)["b"]
     assert (len(scores), scores.idxmax()) == (2500, "f0")

@@ -130,7 +130,13 @@ def test_methods_with_one_title_are_told_apart(run):
 
 @pytest.mark.parametrize(
     ("value", "text"),
-    [(1, "1.000"), (0.9996, "0.9996"), (0.00002, "0.00002"), (-1e-17, "0.000"), (0.12345, "0.123")],
+    [
+        (1, "1.000"),
+        (0.9996, "0.9996"),
+        (0.00002, "0.00002"),
+        (-1e-17, "0.000"),
+        (0.032497, "0.032"),
+    ],
 )
 def test_rounding_never_makes_a_score_look_perfect(value, text):
     assert number(value) == text

@@ -12,6 +12,8 @@ from aggmap.benchmark.preprocessing import VarianceFilter
 from aggmap.errors import InputError, suggestion
 from aggmap.explain.shapley import shapley_explain
 from aggmap.explain.simply import simply_explain
+from aggmap.models.aggmapnet_base import AggMapNet
+from aggmap.models.average import WeightedAverage
 
 _EXPLAINERS: dict[str, Callable[..., pd.DataFrame]] = {
     "simply": simply_explain,
@@ -57,15 +59,24 @@ def explain_fold(
     if explainer is shapley_explain:
         options["random_state"] = seed
 
-    reference = train
-    if isinstance(model, Pipeline) and isinstance(model[0], VarianceFilter):
-        # What the filter drops cannot matter, and may be most of the table.
-        table, reference, model = model[0].transform(table), model[0].transform(train), model[1:]
-    scores = explainer(model, table, codes, reference=reference, **options)
+    # What a filter drops cannot matter, and may be most of the table.
+    used = train.columns[_reads(model, train.columns)]
+    scores = explainer(model, table[used], codes, reference=train[used], **options)
     scores = scores.reindex(index=train.columns, columns=range(len(classes)), fill_value=0.0)
     scores = scores.set_axis(list(classes), axis="columns").rename_axis("feature", axis="index")
     long = scores.rename_axis("class", axis="columns").stack()
     return long.rename("importance").reset_index()
+
+
+def _reads(model: Any, features: pd.Index) -> np.ndarray:
+    """Which of ``features`` get past the model's variance filter."""
+    if isinstance(model, WeightedAverage):
+        return np.any([_reads(member, features) for member in model.models], axis=0)
+    if isinstance(model, AggMapNet):
+        return features.isin(model.layout_.features_)
+    if isinstance(model, Pipeline) and isinstance(model[0], VarianceFilter):
+        return features.isin(model[0].kept_)
+    return np.ones(len(features), bool)
 
 
 def _pick(what: str, name: str, choices: Mapping[str, Any]) -> Any:

@@ -130,9 +130,9 @@ def number(value: float) -> str:
     """Three decimals, or more where a score would wrongly read as exactly 0 or 1."""
     if np.isnan(value):
         return NOTHING
-    value = round(value, 5) + 0.0
-    decimals = next((n for n in (3, 4) if round(value, n) not in (0, 1) or value in (0, 1)), 5)
-    return f"{value:.{decimals}f}".replace("-", "\N{MINUS SIGN}")
+    finest = round(value, 5)
+    decimals = next((n for n in (3, 4) if round(value, n) not in (0, 1) or finest in (0, 1)), 5)
+    return f"{value:z.{decimals}f}".replace("-", "\N{MINUS SIGN}")
 
 
 def interval(low: float, high: float, tight: bool = False) -> str:
