@@ -1,10 +1,11 @@
 # Python from conda-forge with the locked packages and the library, for `--sdm conda` or by hand:
 #   conda env create --file envs/environment.yaml
 name: aggmap-bench
-channels: [conda-forge, nodefaults]
+# Without `nodefaults`, which some versions of conda try to fetch as a channel.
+channels: [conda-forge]
 dependencies:
-  - python=3.11
-  - pip
+  - conda-forge::python=3.11
+  - conda-forge::pip
   - pip:
       - --requirement requirements.lock
       - --editable ..
