@@ -12,7 +12,7 @@ from aggmap.report.style import INK, WIDTH, panels, plain
 
 _PLATE_CAPTIONS = {
     "restructuring": "the first test image of each class, and the same pixels as each map lays "
-    "them out. A map cannot know which way is up, and is not turned here.",
+    "them out. A map cannot know which way is up, so each is turned to face like the original.",
     "explainers": "the first test image of each class as a map, and its explanations. Each "
     "picture has its own scale of grey.",
 }

@@ -44,7 +44,7 @@ def analyse(cell: Cell, dataset: Dataset, splits: Splits, options: Entry) -> Fin
         findings.measures[f"fraction={fraction:g}"] = {"n_images": size} | restoration(
             layout, shown, shape
         )
-        plate.rows[f"Map of {size:,} images"] = layout.transform(shown)[..., 0]
+        plate.rows[f"Map of {size:,} images"] = upright(layout, shown, shape)
 
     distances = pd.DataFrame(AggMap().distances(training), training.columns, training.columns)
     for epochs in options["umap_epochs"]:
@@ -64,25 +64,32 @@ def originals(table: pd.DataFrame, shape: tuple[int, ...]) -> np.ndarray:
     return images
 
 
-def restoration(layout: AggMap, table: pd.DataFrame, shape: tuple[int, ...]) -> dict[str, float]:
-    """Likeness of mapped images to the originals, and of grid distances to true pixel distances.
+def upright(layout: AggMap, table: pd.DataFrame, shape: tuple[int, ...]) -> np.ndarray:
+    """The mapped images, turned. A map cannot know which way is up.
 
-    A map cannot know which way is up, so images are first given the one rotation or reflection,
-    and shift, that best takes the pixels' cells to their true places.
+    All get the one rotation or reflection, and shift, that best takes cells to their true places.
     """
     cells = layout.positions_[["row", "column"]].to_numpy(float)
     truth = _true_cells(layout.positions_.index).astype(float)
     turn, _ = orthogonal_procrustes(truth - truth.mean(axis=0), cells - cells.mean(axis=0))
     offset = cells.mean(axis=0) - truth.mean(axis=0) @ turn
-    expected = originals(table, shape)
-    aligned = (
-        affine_transform(image, turn.T, offset, shape, order=1, mode="grid-constant")
-        for image in layout.transform(table).sum(axis=-1)
+    images = layout.transform(table).sum(axis=-1)
+    return np.array(
+        [
+            affine_transform(it, turn.T, offset, shape, order=1, mode="grid-constant")
+            for it in images
+        ]
     )
+
+
+def restoration(layout: AggMap, table: pd.DataFrame, shape: tuple[int, ...]) -> dict[str, float]:
+    """Likeness of upright images to the originals, and of grid distances to true ones."""
+    expected = originals(table, shape)
     likeness = [
         structural_similarity(*pair, data_range=np.ptp(expected))
-        for pair in zip(aligned, expected, strict=True)
+        for pair in zip(upright(layout, table, shape), expected, strict=True)
     ]
+    truth, cells = _true_cells(layout.positions_.index), layout.positions_[["row", "column"]]
     return {
         "ssim": float(np.mean(likeness)),
         "distance_correlation": spearmanr(pdist(truth), pdist(cells)).statistic,
