@@ -63,9 +63,9 @@ def read_archive(path: StrPath, kind: str, newest: int) -> tuple[dict[str, Any],
         ) from error
 
 
-def under(prefix: str, arrays: Arrays) -> Arrays:
-    """The arrays whose names start with ``prefix``, without it."""
-    return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
+def under(prefix: str, named: Mapping[str, Any]) -> dict[str, Any]:
+    """The arrays or parameters whose names start with ``prefix``, without it."""
+    return {name.removeprefix(prefix): it for name, it in named.items() if name.startswith(prefix)}
 
 
 def array_shape(path: StrPath, name: str) -> tuple[int, ...]:

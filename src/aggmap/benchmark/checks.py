@@ -2,8 +2,9 @@
 
 from sklearn.model_selection import ParameterGrid
 
+from aggmap.archive import under
 from aggmap.benchmark.estimators import make_estimator
-from aggmap.benchmark.fitting import Fitter, within
+from aggmap.benchmark.fitting import Fitter
 from aggmap.benchmark.perturb import training_set
 from aggmap.benchmark.preprocessing import VarianceFilter, preprocessing_steps
 from aggmap.benchmark.splits import Splits
@@ -60,6 +61,6 @@ def _check_method(cell: Cell) -> None:
     if method.layout:
         make_estimator(method.layout.estimator, method.layout.params, seed=0)
     for setting in settings:
-        preprocessing_steps(method, within("reduction__", setting), seed=0)
+        preprocessing_steps(method, under("reduction__", setting), seed=0)
         if method.estimator:
             Fitter(method).estimator(setting)

@@ -10,6 +10,7 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.model_selection import PredefinedSplit, StratifiedKFold
 from sklearn.pipeline import Pipeline
 
+from aggmap.archive import under
 from aggmap.benchmark.estimators import make_estimator
 from aggmap.benchmark.feasibility import leaves_enough
 from aggmap.benchmark.preprocessing import fit_steps, preprocessing_steps
@@ -56,10 +57,10 @@ class Fitter:
         table, codes = training
         estimator, steps = self.estimator(setting), []
         if self.make_layout:
-            estimator.set_params(layout=self.make_layout(within("layout__", setting)))
+            estimator.set_params(layout=self.make_layout(under("layout__", setting)))
             values = table
         else:
-            steps = preprocessing_steps(self.method, within("reduction__", setting), self.seed)
+            steps = preprocessing_steps(self.method, under("reduction__", setting), self.seed)
             values, names = fit_steps(steps, table, codes)
             self._hand_over_groups(estimator, names)
         if not hasattr(estimator, "predict_proba"):
@@ -88,11 +89,6 @@ class Fitter:
                 return PredefinedSplit(folds)
         n_folds = min(_CALIBRATION_FOLDS, np.bincount(codes).min())
         return StratifiedKFold(n_folds, shuffle=True, random_state=self.seed)
-
-
-def within(prefix: str, setting: Setting) -> dict[str, Any]:
-    """The parameters that start with ``prefix``, without it."""
-    return {key.removeprefix(prefix): it for key, it in setting.items() if key.startswith(prefix)}
 
 
 def predict(model: Any, table: pd.DataFrame, n_classes: int) -> np.ndarray:
