@@ -9,7 +9,7 @@ from aggmap.datasets import download as module
 from aggmap.datasets.download import download
 from aggmap.errors import InputError
 
-CONTENT = gzip.compress(bytes(range(256)) * 40)
+CONTENT = gzip.compress(bytes(range(256)) * 40, mtime=0)  # its hash is part of test ids
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
 NAME = "set/file.gz"
 

@@ -188,7 +188,7 @@ def test_a_faulty_row_is_named(read, rows, message):
         ("t.csv", b"id,x,diagnosis\n", "no rows"),
         ("t.csv", "id,µ,diagnosis\ns,1,a\n".encode("cp1252"), "not UTF-8"),
         ("t.csv", "id,x,diagnosis\ns,1,a\n".encode("utf-16"), "not UTF-8"),
-        ("t.csv.gz", gzip.compress(b"id,x\n" * 99)[:-9], "cut short"),
+        ("t.csv.gz", gzip.compress(b"id,x\n" * 99, mtime=0)[:-9], "cut short"),
         ("t.xlsx", b"id,x\n", "not what its name says"),
         ("t.parquet", b"id,x\n", "not what its name says"),
         ("t.xls", b"\xd0\xcf", r"Save it as \.csv or \.xlsx"),
