@@ -10,7 +10,13 @@ from scipy import stats
 from scipy.special import expit
 from sklearn.metrics import log_loss
 
-from aggmap.benchmark.significance import compare_methods, critical_difference, holm, rank_methods
+from aggmap.benchmark.significance import (
+    compare_methods,
+    critical_difference,
+    holm,
+    pool_differences,
+    rank_methods,
+)
 from aggmap.errors import InputError
 
 CLASSES = ["well", "ill"]
@@ -142,3 +148,24 @@ def test_methods_tied_everywhere_share_the_middle_rank():
 @pytest.mark.parametrize("shape", [(1, 3), (3, 1)])
 def test_one_dataset_or_method_has_no_ranks(shape):
     assert rank_methods(summary(np.ones(shape))).empty
+
+
+def test_the_mean_difference_over_two_datasets_is_welchs_test():
+    rng = np.random.default_rng(0)
+    samples = rng.normal(0.03, 0.02, 5), rng.normal(0.01, 0.05, 9)
+    pairwise = pd.DataFrame(
+        [(it.mean(), stats.sem(it), len(it) - 1) for it in samples] + [(0.5, np.nan, 0)],
+        columns=["difference", "standard_error", "degrees_of_freedom"],
+    ).assign(metric="roc_auc", method="a", other="b")
+    (pooled,) = pool_differences(pairwise).itertuples()
+    welch = stats.ttest_ind(samples[0] / 2, -samples[1] / 2, equal_var=False)
+    assert (pooled.ci_low, pooled.ci_high) == pytest.approx(welch.confidence_interval())
+    assert (pooled.p_value, pooled.n_datasets) == (pytest.approx(welch.pvalue), 2)
+    assert pool_differences(pairwise[1:]).empty
+
+
+def test_differences_that_agree_in_every_fold_still_pool_to_an_interval_with_width():
+    frames = dict.fromkeys("ab", predictions(1, seed=0))
+    pairwise = pd.concat([compare_methods(frames, CLASSES, "cv", seed=0)] * 2)
+    pooled = pool_differences(pairwise).set_index("metric").loc["accuracy"]
+    assert pooled["ci_high"] == pytest.approx(stats.t.ppf(0.975, 8) / 200 / np.sqrt(2))

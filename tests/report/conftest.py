@@ -10,7 +10,7 @@ import pytest
 from scipy.special import softmax
 
 from aggmap.benchmark.scoring import score_folds, summarise
-from aggmap.benchmark.significance import compare_methods, rank_methods
+from aggmap.benchmark.significance import compare_methods, pool_differences, rank_methods
 from aggmap.maps.rivals import RandomLayout
 from aggmap.tsv import write_tsv
 
@@ -118,6 +118,11 @@ class Run:
             tables["ranks"] = pd.concat(
                 rank_methods(rows).assign(experiment=name)
                 for name, rows in tables["summary"].groupby("experiment")
+            )
+        if "pairwise" in tables:
+            tables["pooled"] = pd.concat(
+                pool_differences(rows).assign(experiment=name)
+                for name, rows in tables["pairwise"].groupby("experiment")
             )
         files = {f"{name}.tsv" + ".gz" * (name == "predictions"): name for name in tables}
         (self.folder / "tables").mkdir(exist_ok=True)

@@ -100,6 +100,11 @@ def paired_test(difference: Estimate) -> tuple[float, float, float]:
     return low, high, p_value
 
 
+def paired_error(difference: Estimate) -> float:
+    """The standard error of a difference, or the least one that its patients allow."""
+    return float(np.maximum(difference.standard_error, _least_error(difference)))
+
+
 def _least_interval(estimate: Estimate) -> tuple[float, float]:
     mean, patients, span = estimate.mean, estimate.patients, _span(estimate)
     if estimate.metric in LOWER_IS_BETTER:

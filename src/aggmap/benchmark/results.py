@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 import pandas as pd
@@ -16,7 +16,7 @@ from aggmap.benchmark.mapping import whole_map
 from aggmap.benchmark.pictures import examples
 from aggmap.benchmark.provenance import describe_dataset, describe_software
 from aggmap.benchmark.reproduction import reproduction_table
-from aggmap.benchmark.significance import rank_methods
+from aggmap.benchmark.significance import pool_differences, rank_methods
 from aggmap.benchmark.splits import load_split_data
 from aggmap.datasets.record import Dataset
 from aggmap.plan.experiments import ANALYSES, STUDY_COLUMNS, Trial
@@ -58,7 +58,8 @@ def write_results(plan: Plan, available: Collection[str], folder: Path) -> None:
         for name, parts in TrialTables(plan, trial, dataset, done).gather().items():
             tables[name] += parts
 
-    tables["ranks"] = _ranks(tables["summary"])
+    tables["ranks"] = _by_experiment(rank_methods, tables["summary"])
+    tables["pooled"] = _by_experiment(pool_differences, tables["pairwise"])
     tables["protocols"] = list(protocol_tables(plan, tables["predictions"]))
     if plan.follows_paper:
         tables["reproduction"] = [reproduction_table(Paper(plan.workflow), plan.trials, tables)]
@@ -129,15 +130,17 @@ def _store_models(
     return stored
 
 
-def _ranks(summaries: list[pd.DataFrame]) -> list[pd.DataFrame]:
-    if not summaries:
+def _by_experiment(
+    over_datasets: Callable[[pd.DataFrame], pd.DataFrame], parts: list[pd.DataFrame]
+) -> list[pd.DataFrame]:
+    if not parts:
         return []
     keys = ["experiment", "protocol", "cut_down"]
-    ranked = [
-        rank_methods(rows).assign(**dict(zip(keys, values, strict=True)))
-        for values, rows in pd.concat(summaries).groupby(keys, sort=False)
+    results = [
+        over_datasets(rows).assign(**dict(zip(keys, values, strict=True)))
+        for values, rows in pd.concat(parts).groupby(keys, sort=False)
     ]
-    return [each[[*keys, *each.columns.drop(keys)]] for each in ranked]
+    return [each[[*keys, *each.columns.drop(keys)]] for each in results]
 
 
 def _write_tables(plan: Plan, tables: Tables, folder: Path) -> list[str]:

@@ -1,4 +1,4 @@
-"""Which method is better: paired tests on one dataset, and ranks over several."""
+"""Which method is better: paired tests on one dataset; ranks and mean leads over several."""
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations, pairwise
@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from aggmap.benchmark.intervals import ALPHA, paired_test
+from aggmap.benchmark.intervals import ALPHA, paired_error, paired_test
 from aggmap.benchmark.metrics import LOWER_IS_BETTER, METRICS
 from aggmap.benchmark.scoring import Evidence
 from aggmap.datasets.record import Design
 from aggmap.errors import InputError
 
-_PAIR_COLUMNS = ["metric", "method", "other", "difference", "ci_low", "ci_high", "p_value"]
+_PAIR = ["metric", "method", "other"]
+_TEST = ["difference", "ci_low", "ci_high", "p_value"]
 _RANK_COLUMNS = [
     *("metric", "method", "mean_rank", "wins", "n_datasets", "friedman_p", "critical_difference")
 ]
@@ -39,8 +40,8 @@ def compare_methods(
     -------
     DataFrame
         A row for each metric and pair, with columns ``metric, method, other, difference`` (method
-        minus other), ``ci_low, ci_high, p_value`` (both unadjusted) and ``p_holm`` (adjusted over
-        that metric's pairs).
+        minus other), ``ci_low, ci_high, p_value`` (both unadjusted), ``standard_error,
+        degrees_of_freedom`` and ``p_holm`` (adjusted over that metric's pairs).
     """
     _check_paired(frames)
     evidence = {
@@ -52,8 +53,42 @@ def compare_methods(
     for metric in METRICS:
         for pair, differences in paired.items():
             difference = differences.estimate(metric)
-            rows.append((metric, *pair, difference.mean, *paired_test(difference)))
-    pairs = pd.DataFrame(rows, columns=_PAIR_COLUMNS)
+            error = paired_error(difference), difference.degrees_of_freedom
+            rows.append((metric, *pair, difference.mean, *paired_test(difference), *error))
+    return _with_holm(rows, [*_PAIR, *_TEST, "standard_error", "degrees_of_freedom"])
+
+
+def pool_differences(pairwise: pd.DataFrame) -> pd.DataFrame:
+    """Each pair's mean difference over datasets, with Welch and Satterthwaite's interval.
+
+    It speaks of these datasets, taken as independent, and not of others that are like them.
+
+    Parameters
+    ----------
+    pairwise : DataFrame
+        One experiment's rows from `compare_methods`, for all its datasets.
+
+    Returns
+    -------
+    DataFrame
+        Columns ``metric, method, other, difference, ci_low, ci_high, p_value, n_datasets, p_holm``,
+        for the pairs that have a test on two datasets or more.
+    """
+    rows = []
+    for pair, tests in pairwise.dropna(subset="standard_error").groupby(_PAIR, sort=False):
+        if len(tests) < 2:
+            continue
+        variances = (tests["standard_error"] / len(tests)) ** 2
+        freedom = variances.sum() ** 2 / (variances**2 / tests["degrees_of_freedom"]).sum()
+        mean, error = tests["difference"].mean(), np.sqrt(variances.sum())
+        low, high = stats.t.interval(1 - ALPHA, freedom, mean, error)
+        p_value = 2 * stats.t.sf(abs(mean) / error, freedom)
+        rows.append((*pair, mean, low, high, p_value, len(tests)))
+    return _with_holm(rows, [*_PAIR, *_TEST, "n_datasets"])
+
+
+def _with_holm(rows: list[tuple], columns: list[str]) -> pd.DataFrame:
+    pairs = pd.DataFrame(rows, columns=columns)
     return pairs.assign(p_holm=pairs.groupby("metric")["p_value"].transform(holm))
 
 

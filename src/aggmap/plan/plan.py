@@ -105,7 +105,7 @@ class Plan:
 
     def table_names(self) -> list[str]:
         names = ["predictions.tsv.gz", "scores.tsv", "summary.tsv", "classes.tsv"]
-        names += ["pairwise.tsv", "ranks.tsv", "contrasts.tsv"]
+        names += ["pairwise.tsv", "ranks.tsv", "pooled.tsv", "contrasts.tsv"]
         for trial in self.trials:
             names += [f"{arm.study}.tsv" for arm in trial.arms if arm.study]
             names += [f"{study}.tsv" for study, *_ in trial.analyses]

@@ -74,7 +74,7 @@ class Trial:
     @cached_property
     def against_leader(self) -> pd.DataFrame:
         """The leader's score minus each other method's, with its test; by method, best first."""
-        return self._leads(self.tables.get("pairwise", _NO_PAIRS), self.ranking)
+        return _leads(self.tables.get("pairwise", _NO_PAIRS), self.metric, self.ranking)
 
     def contest(self, study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:
         """A study's levels, or its methods at the hardest level: best first, each with a ``name``.
@@ -96,20 +96,7 @@ class Trial:
         rows = rows.assign(name=names).set_axis(keys.rename(None))
         rows = rows.sort_values("mean", ascending=False, kind="stable")
         pairs = pairs.assign(method=pairs["first"], other=pairs["second"])
-        return rows, self._leads(pairs, list(rows.index))
-
-    def _leads(self, pairs: pd.DataFrame, ranking: list[str]) -> pd.DataFrame:
-        pairs = pairs[pairs["metric"] == self.metric]
-        mirrored = pairs.assign(
-            method=pairs["other"],
-            other=pairs["method"],
-            difference=-pairs["difference"],
-            ci_low=-pairs["ci_high"],
-            ci_high=-pairs["ci_low"],
-        )
-        both = pd.concat([pairs, mirrored])
-        leads = both[both["method"].isin(ranking[:1])].set_index("other")
-        return leads.loc[[rival for rival in ranking if rival in leads.index]]
+        return rows, _leads(pairs, self.metric, list(rows.index))
 
     @cached_property
     def seconds(self) -> pd.Series:
@@ -121,9 +108,12 @@ class Trial:
 
 @dataclass(frozen=True)
 class Experiment:
+    """``leads`` holds the mean lead over datasets of the first of ``ranks``, by other method."""
+
     facts: Facts
     trials: list[Trial]
     ranks: pd.DataFrame | None
+    leads: pd.DataFrame | None
 
     @property
     def name(self) -> str:
@@ -164,6 +154,20 @@ class Results:
         return cls(provenance, experiments, titles, overall)
 
 
+def _leads(pairs: pd.DataFrame, metric: str, ranking: list[str]) -> pd.DataFrame:
+    pairs = pairs[pairs["metric"] == metric]
+    mirrored = pairs.assign(
+        method=pairs["other"],
+        other=pairs["method"],
+        difference=-pairs["difference"],
+        ci_low=-pairs["ci_high"],
+        ci_high=-pairs["ci_low"],
+    )
+    both = pd.concat([pairs, mirrored])
+    leads = both[both["method"].isin(ranking[:1])].set_index("other")
+    return leads.loc[[rival for rival in ranking if rival in leads.index]]
+
+
 def _experiment(
     facts: Facts, tables: Tables, method_titles: dict[str, str], missing: list[Facts]
 ) -> Experiment:
@@ -180,13 +184,14 @@ def _experiment(
         )
         for dataset in facts["datasets"]
     ]
-    ranks = None
+    ranks = leads = None
     if "ranks" in own:
         leading = Counter(trial.metric for trial in trials if "summary" in trial.tables)
         metric = max(own["ranks"]["metric"], key=lambda it: (leading[it], it == "accuracy"))
         ranks = own["ranks"][own["ranks"]["metric"] == metric]
         ranks = ranks.sort_values("mean_rank", kind="stable").set_index("method")
-    return Experiment(facts, trials, ranks)
+        leads = _leads(own.get("pooled", _NO_PAIRS), metric, list(ranks.index))
+    return Experiment(facts, trials, ranks, leads)
 
 
 def _rows_with(tables: Tables, column: str, value: str) -> Tables:

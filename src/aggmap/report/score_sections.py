@@ -48,6 +48,8 @@ def _comparison(experiment: Experiment, looks: Looks, gallery: Gallery) -> Secti
             gallery.add(diagram, gallery.name(experiment, "ranks"), caption),
             tables.rank_table(experiment.ranks, looks.titles),
         ]
+    if experiment.leads is not None and len(experiment.leads):
+        blocks.append(tables.mean_lead_table(experiment.leads, looks.titles))
     many = len(trials) > _MOST_DOT_PLOTS
     figure = (plot_overview if many else plot_comparison)(trials, looks)
     caption = _OVERVIEW if many else _DOT_PLOT

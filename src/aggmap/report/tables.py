@@ -71,9 +71,13 @@ def lead_table(trial: Trial, study: Study | None = None) -> Table:
         names, leader = rows["name"].to_dict(), rows.index[0]
         if not study.compares_levels:
             scope += f" {study.phrase(rows[study.column].iloc[0])}"
+    return _lead_table(f"{trial.title}: the lead of {names[leader]} in {scope}", leads, names)
+
+
+def _lead_table(subject: str, leads: pd.DataFrame, names: dict[str, str]) -> Table:
     return Table(
-        f"{trial.title}: the lead of {names[leader]} in {scope}, by paired tests. Holm's "
-        "adjustment covers all pairs; the intervals are not adjusted.",
+        f"{subject}, by paired tests. Holm's adjustment covers all pairs; the intervals are not "
+        "adjusted.",
         ["Against", "Lead", "95% interval", "p", "Holm-adjusted p", "Distinguishable"],
         [
             [
@@ -128,6 +132,12 @@ def rank_table(ranks: pd.DataFrame, titles: dict[str, str]) -> Table:
         ["Method", "Mean rank", "Wins"],
         [[titles[it.Index], f"{it.mean_rank:.2f}", str(it.wins)] for it in ranks.itertuples()],
     )
+
+
+def mean_lead_table(leads: pd.DataFrame, titles: dict[str, str]) -> Table:
+    first = leads.iloc[0]
+    subject = f"Over these datasets: the mean lead of {titles[first['method']]}"
+    return _lead_table(f"{subject} in {METRIC_NAMES[first['metric']]}", leads, titles)
 
 
 def study_tables(study: Study, trial: Trial) -> list[Table]:
