@@ -13,10 +13,12 @@ if TYPE_CHECKING:
     from aggmap.maps.aggmap import AggMap as AggMap
     from aggmap.models.aggmapnet import AggMapNetClassifier as AggMapNetClassifier
     from aggmap.models.aggmapnet import AggMapNetRegressor as AggMapNetRegressor
+    from aggmap.models.aggmapnet_plus import AggMapNetPlusClassifier as AggMapNetPlusClassifier
 
 _HOMES = {
     "AggMap": "maps.aggmap",
     "AggMapNetClassifier": "models.aggmapnet",
+    "AggMapNetPlusClassifier": "models.aggmapnet_plus",
     "AggMapNetRegressor": "models.aggmapnet",
     "FinalModel": "benchmark.final",
     "shapley_explain": "explain.shapley",

@@ -68,6 +68,11 @@ def under(prefix: str, named: Mapping[str, Any]) -> dict[str, Any]:
     return {name.removeprefix(prefix): it for name, it in named.items() if name.startswith(prefix)}
 
 
+def within(prefix: str, entries: Mapping[str, Any]) -> dict[str, Any]:
+    """The inverse of `under`."""
+    return {prefix + name: entry for name, entry in entries.items()}
+
+
 def array_shape(path: StrPath, name: str) -> tuple[int, ...]:
     """The shape of one array of an archive, without reading its values."""
     with zipfile.ZipFile(path) as archive, archive.open(f"{name}.npy") as member:

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss, roc_auc_score
@@ -26,6 +27,7 @@ from aggmap.plan.specs import Cell, Component, MapFit, Prefit, Splitting, Task
 STRICT = Task("toy", "strict", {}, Splitting(outer=3, inner=2))
 PUBLISHED = replace(STRICT, protocol="published", entry={"published": {"prefit": "all"}})
 SHORT = {"params": {"epochs": 3, "kernel_size": 3}}
+SHORT_PLUS = {"params": {"epochs": 3}}
 
 
 @pytest.fixture
@@ -75,7 +77,12 @@ def test_tuning_agrees_with_scikit_learns_grid_search(make_dataset, run_fold):
 
 @pytest.mark.parametrize(
     ("method", "changes"),
-    [("aggmapnet", SHORT), ("lgr_pca", None), ("svm", {"reduction": "fold_change", "select": 5})],
+    [
+        ("aggmapnet", SHORT),
+        ("aggmapnet_plus", SHORT_PLUS),
+        ("lgr_pca", None),
+        ("svm", {"reduction": "fold_change", "select": 5}),
+    ],
 )
 def test_test_rows_and_labels_change_nothing_that_is_fitted(
     make_dataset, run_fold, method, changes
@@ -198,3 +205,17 @@ def test_published_noise_scales_adds_and_clips(make_dataset):
     scaled = (dataset.table.iloc[fold.test] - low) / span
     expected = (scaled + np.random.RandomState(123).normal(0, 0.3, scaled.shape)).clip(0, 1)
     np.testing.assert_allclose((noisy - low) / span, expected, atol=1e-5)
+
+
+def test_aggmapnet_plus_is_its_inner_folds_networks_and_is_not_refitted(make_dataset, run_fold):
+    dataset = make_dataset(groups=np.repeat(np.arange(20), 3).astype(str))
+    splits = make_splits(dataset, STRICT)
+    trained = run_fold("aggmapnet_plus", dataset, splits, changes=SHORT_PLUS)
+    fold = splits.outer[0]
+    alone = clone(trained.model)
+    alone.fit(dataset.table.iloc[fold.train], dataset.codes[fold.train], inner_folds=fold.inner)
+    assert len(trained.model.members_) == STRICT.splitting.inner
+    np.testing.assert_array_equal(trained.inner_predictions["p_case"], alone.inner_proba_[:, 1])
+    np.testing.assert_array_equal(
+        *(it.predict_proba(dataset.table) for it in (trained.model, alone))
+    )

@@ -17,7 +17,7 @@ EXPECTED = json.loads((SAVED / "version_1.json").read_text())
 TABLE = pd.DataFrame(EXPECTED["table"])
 
 
-@pytest.mark.parametrize("method", ["aggmapnet", "lgr"])
+@pytest.mark.parametrize("method", ["aggmapnet", "aggmapnet_plus", "lgr"])
 def test_a_version_1_file_still_predicts_what_it_did(method):
     model = FinalModel.load(SAVED / f"version_1_{method}.model", allow_pickle=method == "lgr")
     np.testing.assert_allclose(model.predict_proba(TABLE)["case"], EXPECTED[method], atol=1e-5)

@@ -9,6 +9,7 @@ import pytest
 import yaml
 from scipy.spatial.distance import pdist, squareform
 from sklearn.datasets import load_digits
+from sklearn.preprocessing import MinMaxScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from aggmap import AggMap
@@ -132,3 +133,22 @@ def test_hill_climbing_equals_brute_force():
         cells = min(trials, key=lambda trial: ((pdist(trial) - distances) ** 2).sum())
     climbed = refine_cells(first_cells(23), squareform(distances).astype(np.float32), sweeps=2)
     np.testing.assert_array_equal(climbed, cells)
+
+
+def test_bounded_scalings_are_scikit_learns_clipped_min_max_and_its_root():
+    train, new = np.random.default_rng(0).lognormal(size=(2, 8, 9))
+    expected = MinMaxScaler(clip=True).fit(train).transform(new)
+    layout = RandomLayout(scaling="clipped", random_state=0).fit(train)
+    np.testing.assert_allclose(layout.with_scaling("root", train).scale(new), expected**0.5, 1e-5)
+    np.testing.assert_allclose(layout.scale(new), expected, 1e-5)
+
+
+def test_a_turned_map_keeps_neighbours_and_channels_but_not_cells():
+    layout = OrderedLayout(shape=(14, 15)).fit(np.random.default_rng(0).normal(size=(9, 144)))
+    cells = layout.positions_[["row", "column"]]
+    turned = layout.turned(36).positions_
+    assert np.corrcoef(pdist(cells), pdist(turned[["row", "column"]]))[0, 1] > 0.9
+    assert (turned[["row", "column"]] != cells).any(axis=1).mean() > 0.9
+    assert turned["channel"].equals(layout.positions_["channel"])
+    quarter = layout.turned(90).geometry_.cells
+    np.testing.assert_array_equal(quarter, layout.geometry_.cells[:, ::-1] * [1, -1] + [0, 11])

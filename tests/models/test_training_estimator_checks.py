@@ -1,7 +1,7 @@
 import pytest
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from aggmap import AggMapNetClassifier, AggMapNetRegressor
+from aggmap import AggMapNetClassifier, AggMapNetPlusClassifier, AggMapNetRegressor
 from aggmap.maps.rivals import OrderedLayout
 from aggmap.models.yu import YuMLPClassifier
 
@@ -14,6 +14,8 @@ TINY = {"kernel_size": 3, "n_blocks": 0, "dense": (), "epochs": 15, "learning_ra
     [
         AggMapNetClassifier(OrderedLayout(n_channels=10), **TINY),
         AggMapNetRegressor(OrderedLayout(n_channels=10), **TINY),
+        # Its networks cannot be made tiny. They read the same checked rows as this path.
+        AggMapNetPlusClassifier(OrderedLayout(), scalings=("clipped",), paths="linear"),
         YuMLPClassifier(epochs=15),
     ],
 )

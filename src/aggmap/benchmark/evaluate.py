@@ -62,14 +62,16 @@ def train(
     fitter = Fitter(method, seed, threads, make_layout, groups, patients)
 
     grid = ParameterGrid(method.grid)
-    chosen, inner_predictions = grid[0], None
-    if len(grid) > 1 or method.tune_epochs or task.protocol == "strict":
+    chosen, model, inner_predictions = grid[0], None, None
+    tuned = len(grid) > 1 or method.tune_epochs or fitter.keeps_inner_models
+    if tuned or task.protocol == "strict":
         best = tune(fitter, table, training.codes, training.inner, cell.tune_by)
-        chosen = best.setting
+        chosen, model = best.setting, best.model
         inner_predictions = prediction_table(dataset, fold, training.rows, best.probabilities)
         inner_predictions["label"] = np.array(dataset.classes)[training.codes]
         inner_predictions["inner_fold"] = training.inner
-    model = fitter.fit(chosen, (table, training.codes))
+    if model is None:
+        model = fitter.fit(chosen, (table, training.codes))
     return Trained(model, chosen, inner_predictions, time.process_time() - started)
 
 

@@ -16,9 +16,11 @@ from aggmap.columns import match_columns, refuse_empty_samples
 from aggmap.datasets.transforms import apply_transform
 from aggmap.errors import InputError
 from aggmap.models.aggmapnet import AggMapNetClassifier
+from aggmap.models.aggmapnet_plus import AggMapNetPlusClassifier
 from aggmap.models.average import WeightedAverage
 
 _KIND, _VERSION = "final model", 1
+_NETWORKS: dict[str, Any] = {"network": AggMapNetClassifier, "plus": AggMapNetPlusClassifier}
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ class FinalModel:
         return self.predict_proba(table).idxmax(axis=1)
 
     def save(self, path: StrPath) -> None:
-        """An AggMapNet is saved as plain arrays, also within an ensemble; others as pickles."""
+        """Both AggMapNets are saved as plain arrays, also within an ensemble; others as pickles."""
         settings, arrays = _state(self.model)
         settings |= {key: value for key, value in vars(self).items() if key != "model"}
         write_archive(path, _KIND, _VERSION, settings, arrays)
@@ -78,9 +80,10 @@ class FinalModel:
 
 
 def _state(model: Any) -> tuple[dict[str, Any], Arrays]:
-    if type(model) is AggMapNetClassifier:
-        network, arrays = model.state()
-        return {"network": network}, arrays
+    for key, kind in _NETWORKS.items():
+        if type(model) is kind:
+            network, arrays = model.state()
+            return {key: network}, arrays
     if type(model) is WeightedAverage:
         members, parts = zip(*map(_state, model.models), strict=True)
         arrays = {f"{n}/{name}": it for n, part in enumerate(parts) for name, it in part.items()}
@@ -90,8 +93,9 @@ def _state(model: Any) -> tuple[dict[str, Any], Arrays]:
 
 
 def _from_state(settings: Mapping[str, Any], arrays: Arrays, allow_pickle: bool) -> Any:
-    if "network" in settings:
-        return AggMapNetClassifier.from_state(settings["network"], arrays)
+    for key, kind in _NETWORKS.items():
+        if key in settings:
+            return kind.from_state(settings[key], arrays)
     if "members" in settings:
         members = enumerate(settings["members"])
         models = [_from_state(it, under(f"{n}/", arrays), allow_pickle) for n, it in members]

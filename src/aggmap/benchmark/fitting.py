@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.model_selection import PredefinedSplit, StratifiedKFold
 from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import has_fit_parameter
 
 from aggmap.archive import under
 from aggmap.benchmark.estimators import make_estimator
@@ -73,6 +74,17 @@ class Fitter:
             held_out = Pipeline(steps).transform(validation[0]) if steps else validation[0]
             estimator.fit(values, codes, X_val=held_out, y_val=validation[1])
         return Pipeline([*steps, ("estimator", estimator)]) if steps else estimator
+
+    @property
+    def keeps_inner_models(self) -> bool:
+        """Whether the method is made of its inner folds' models, and so has no refit."""
+        return bool(self.make_layout) and has_fit_parameter(self.estimator({}), "inner_folds")
+
+    def fit_on_folds(self, setting: Setting, training: Labelled, inner: np.ndarray) -> Any:
+        """For `keeps_inner_models`. The model has its held-out predictions as ``inner_proba_``."""
+        assert self.make_layout
+        layout = self.make_layout(under("layout__", setting))
+        return self.estimator(setting).set_params(layout=layout).fit(*training, inner_folds=inner)
 
     def _hand_over_groups(self, estimator: Any, names: np.ndarray) -> None:
         groups = self.feature_groups

@@ -15,7 +15,10 @@ from sklearn.utils.validation import check_is_fitted
 from aggmap.columns import match_columns
 from aggmap.errors import InputError, listing, suggestion
 from aggmap.explain.windows import WindowedNetwork
+from aggmap.maps.layout import Layout
 from aggmap.models.aggmapnet import AggMapNet
+from aggmap.models.aggmapnet_plus import AggMapNetPlusClassifier
+from aggmap.models.average import WeightedAverage
 
 # Sample numbers (n,), feature numbers (n,), and the outputs (n, n_outputs) before and after.
 Changes = Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]
@@ -113,22 +116,26 @@ class Probe:
         return (self.model.predict if self.classes is None else self.model.predict_proba)(table)
 
 
-class MapProbe(Probe):
-    """An AggMapNet, on the scaled values of the features that its map kept."""
+class ScaledProbe(Probe):
+    """A model with a layout, on the scaled values of the features that its map kept."""
+
+    def read(self, table: ArrayLike) -> np.ndarray:
+        return self.model.layout_.scale(table)
+
+    def _features(self, table: Any) -> pd.Index:
+        return pd.Index(self.model.layout_.features_, name="feature")
+
+
+class MapProbe(ScaledProbe):
+    """An AggMapNet."""
 
     def __init__(self, model: AggMapNet, table: ArrayLike) -> None:
         self.layout = model.layout_
-        self.cells = self.layout.positions_[["row", "column"]].to_numpy()
+        self.cells, self._channels = _places(self.layout)
         super().__init__(model, table)
 
-    def read(self, table: ArrayLike) -> np.ndarray:
-        return self.layout.scale(table)
-
     def changes(self, background: np.ndarray) -> Changes:
-        channels = np.eye(self.layout.image_shape_[2], dtype=bool)[
-            self.layout.positions_["channel"]
-        ]
-        return self.overwrite(self.cells, channels, background)
+        return self.overwrite(self.cells, self._channels, background)
 
     def overwrite(self, cells: np.ndarray, channels: ArrayLike, background: np.ndarray) -> Changes:
         """Write each of ``background`` (n,) to its cell (n, 2), in the ``channels`` of a mask."""
@@ -146,16 +153,69 @@ class MapProbe(Probe):
     def _batch_rows(self) -> int:
         return max(1, _BATCH_VALUES // int(np.prod(self.layout.image_shape_)))
 
-    def _features(self, table: Any) -> pd.Index:
-        return pd.Index(self.layout.features_, name="feature")
-
     def _predict(self, values: np.ndarray) -> np.ndarray:
         return self.model.predict_images(self.layout.to_images(values))
 
 
+class PlusProbe(ScaledProbe):
+    """An AggMapNet+: each member's windows, and the linear path."""
+
+    def changes(self, background: np.ndarray) -> Changes:
+        model = self.model
+        places = [_places(member.layout) for member in model.members_]
+        for sample, values in enumerate(self.values):
+            moved = np.flatnonzero(values != background)
+            steps = (background - values)[moved, None]
+            were, are = [], []
+            for member, (cells, channels) in zip(model.members_, places, strict=True):
+                network = WindowedNetwork(member.weights, member.images(values[None])[0])
+                were.append(network.outputs)
+                are.append(network.changed_outputs(cells[moved], steps * channels[moved]))
+            linear = model.linear_(values)
+            after = model.combine(linear + steps * model.linear_.kernel[moved], are)
+            before = np.broadcast_to(model.combine(linear, were), after.shape)
+            yield np.full(len(moved), sample), moved, before, after
+
+    def _predict(self, values: np.ndarray) -> np.ndarray:
+        return self.model.predict_scaled(values)
+
+
+class AverageProbe(Probe):
+    """An ensemble, on the table's own values. Each member takes its own quickest path."""
+
+    def changes(self, background: np.ndarray) -> Changes:
+        original = self.outputs(self.values)
+        shares = np.divide(self.model.weights, sum(self.model.weights))
+        step = max(1, self._batch_rows // original.shape[1])
+        for start in range(0, len(original), step):
+            values = self.values[start : start + step]
+            shifts = np.zeros((*values.shape, original.shape[1]))
+            for member, share in zip(self.model.models, shares, strict=True):
+                probe = probe_for(member, pd.DataFrame(values, columns=self.features))
+                columns = self.features.get_indexer(probe.features)
+                row = probe.read(pd.DataFrame([background], columns=self.features))[0]
+                for samples, features, before, after in probe.changes(row):
+                    shifts[samples, columns[features]] += share * (after - before)
+            samples, features = np.nonzero(shifts.any(axis=2) & ~np.isnan(background))
+            before = original[start + samples]
+            yield start + samples, features, before, before + shifts[samples, features]
+
+
 def probe_for(model: Any, table: ArrayLike) -> Probe:
     check_is_fitted(model)
-    return MapProbe(model, table) if isinstance(model, AggMapNet) else Probe(model, table)
+    if isinstance(model, AggMapNet):
+        return MapProbe(model, table)
+    if isinstance(model, AggMapNetPlusClassifier):
+        return PlusProbe(model, table)
+    if isinstance(model, WeightedAverage) and isinstance(table, pd.DataFrame):
+        return AverageProbe(model, table)
+    return Probe(model, table)
+
+
+def _places(layout: Layout) -> tuple[np.ndarray, np.ndarray]:
+    """Each feature's cell (n, 2), and its channel as a mask (n, n_channels)."""
+    masks = np.eye(layout.image_shape_[2], dtype=bool)
+    return layout.positions_[["row", "column"]].to_numpy(), masks[layout.positions_["channel"]]
 
 
 def background_row(reference: np.ndarray, name: str) -> np.ndarray:

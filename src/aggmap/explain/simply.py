@@ -45,11 +45,11 @@ def simply_explain(
     reference : DataFrame or array, default=table
         The samples that backgrounds come from, usually the training set.
     background : {"mean", "median", "min", "global_min", "zero"}, default="mean"
-        Each feature's mean, median or minimum, the lowest value of all, or 0. For an AggMapNet
-        these are scaled values. The paper's default is "min".
+        Each feature's mean, median or minimum, the lowest value of all, or 0. For both
+        AggMapNets these are scaled values. The paper's default is "min".
     overwrite : {"value", "cell"}, default="value"
         "cell" is the published variant: it fills every channel of a cell, empty cells included,
-        which no sample ever does. For a model without a map the two are the same.
+        which no sample ever does. For any model but AggMapNet the two are the same.
     local : bool, default=False
         Score each sample, averaging over classes, instead of each class, averaging over samples.
     log, standardise, smooth : bool, default=False
@@ -74,7 +74,7 @@ def simply_explain(
         raise InputError(f"Unknown overwrite {overwrite!r}. {suggestion(overwrite, _OVERWRITES)}")
     probe = probe_for(model, table)
     if smooth and not isinstance(probe, MapProbe):
-        raise InputError("Smoothing needs a map, so it is for AggMapNet only. Set smooth=False.")
+        raise InputError("Smoothing needs one map, so it is for AggMapNet only. Set smooth=False.")
     if reference is None and len(probe.values) == 1 and background != "zero":
         raise InputError("One sample cannot be its own background. Pass reference=training_table.")
     truth = _truth(probe, labels)

@@ -25,9 +25,10 @@ class AggMap(Layout):
     ----------
     n_channels : int, default=5
         Clusters cut from the complete-linkage tree; at most one for each varying feature.
-    scaling : {"minmax", "standard", None}, default="minmax"
-        By the statistics of the fitted table, without clipping. Missing values become 0, and so
-        do features that were constant, unless this is None.
+    scaling : {"minmax", "clipped", "root", "standard", None}, default="minmax"
+        By the statistics of the fitted table. "clipped" is min-max held within 0 and 1, and
+        "root" its square root, for heavy tails. Missing values become 0, and so do features that
+        were constant, unless this is None.
     variance_threshold : float, optional
         Keep only the features whose variance is above it.
     max_features : int, optional
@@ -65,7 +66,7 @@ class AggMap(Layout):
     image_shape_ : (rows, columns, channels)
     channel_names_ : list of str
     offset_, factor_ : ndarray of shape (n_kept,)
-        A scaled value is ``(x - offset_) * factor_``.
+        A scaled value is ``(x - offset_) * factor_``, before any clipping and root.
     geometry_ : Geometry
 
     Examples

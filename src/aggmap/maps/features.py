@@ -9,7 +9,8 @@ import pandas as pd
 
 from aggmap.errors import InputError, listing
 
-SCALINGS = ("minmax", "standard", None)
+BOUNDED_SCALINGS = ("clipped", "root")
+SCALINGS = ("minmax", *BOUNDED_SCALINGS, "standard", None)
 
 _BLOCK_VALUES = 2**22  # 32 MB of float64
 _ROUNDING = 1e-13  # A range this small beside the values, as of 0.1 + 0.2 and 0.3, is no range.
@@ -100,8 +101,8 @@ def scaling_terms(statistics: pd.DataFrame, scaling: str | None) -> tuple[np.nda
     """
     if scaling is None:
         return np.zeros(len(statistics)), np.ones(len(statistics))
-    if scaling == "minmax":
-        offset, spread = statistics["min"].to_numpy(), statistics["range"].to_numpy()
-    else:
+    if scaling == "standard":
         offset, spread = statistics["mean"].to_numpy(), np.sqrt(statistics["variance"].to_numpy())
+    else:
+        offset, spread = statistics["min"].to_numpy(), statistics["range"].to_numpy()
     return offset, np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0)

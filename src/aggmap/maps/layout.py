@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -20,6 +20,7 @@ from aggmap.errors import InputError
 from aggmap.maps import parameters
 from aggmap.maps.distances import METRICS, feature_distances, supplied_distances
 from aggmap.maps.features import (
+    BOUNDED_SCALINGS,
     SCALINGS,
     by_name,
     describe,
@@ -28,7 +29,7 @@ from aggmap.maps.features import (
     scaling_terms,
 )
 from aggmap.maps.geometry import Geometry
-from aggmap.maps.grid import grid_shape
+from aggmap.maps.grid import assign_cells, grid_shape
 from aggmap.maps.limits import check_feature_count
 from aggmap.maps.tree import grow_tree
 
@@ -82,9 +83,7 @@ class Layout(TransformerMixin, BaseEstimator):
         table = match_columns(table, self.geometry.features if self.geometry else self._columns)
         statistics = describe(table)
         self.geometry_ = self.geometry or self._fit_geometry(table, statistics["variance"])
-        kept = statistics.loc[list(self.geometry_.features)]
-        self.offset_, self.factor_ = scaling_terms(kept, self.scaling)
-        return self._cut_channels()
+        return self._learn_scaling(statistics.loc[list(self.geometry_.features)])._cut_channels()
 
     def transform(self, X: ArrayLike) -> np.ndarray:
         """The images of the samples, (n_samples, rows, columns, channels), float32."""
@@ -98,6 +97,10 @@ class Layout(TransformerMixin, BaseEstimator):
             values -= self.offset_[span, None]
             values *= self.factor_[span, None]
             values[np.isnan(values)] = 0
+            if self.scaling in BOUNDED_SCALINGS:
+                np.clip(values, 0, 1, out=values)
+            if self.scaling == "root":
+                np.sqrt(values, out=values)
             scaled[:, span] = values.T
         return scaled
 
@@ -127,6 +130,27 @@ class Layout(TransformerMixin, BaseEstimator):
         check_is_fitted(self, "positions_")
         parameters.check_count("n_channels", n_channels)
         return copy(self).set_params(n_channels=n_channels, feature_groups=None)._cut_channels()
+
+    def with_scaling(self, scaling: str | None, X: ArrayLike) -> Self:
+        """A fitted copy that learns another ``scaling`` from ``X``."""
+        parameters.check_choice("scaling", scaling, SCALINGS)
+        return copy(self).set_params(scaling=scaling)._learn_scaling(describe(self.select(X)))
+
+    def turned(self, degrees: float) -> Self:
+        """A fitted copy whose embedding is turned before it is assigned to the grid.
+
+        Features keep their channels and most of their neighbours, but not their cells.
+        """
+        check_is_fitted(self, "positions_")
+        cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+        return self.with_cells(assign_cells(self.geometry_.embedding @ [[cos, sin], [-sin, cos]]))
+
+    def with_cells(self, cells: np.ndarray) -> Self:
+        """A fitted copy with other cells, (n_kept, 2), on the same grid."""
+        moved = copy(self)
+        moved.geometry_ = replace(self.geometry_, cells=cells)
+        channels = self.positions_["channel"].to_numpy()
+        return moved._draw_up(channels, self.channel_names_, self.image_shape_[:2])
 
     def distances(self, table: pd.DataFrame) -> np.ndarray:
         """The float32 matrix of distances between the columns of ``table``, under ``metric``."""
@@ -221,6 +245,10 @@ class Layout(TransformerMixin, BaseEstimator):
             embedding, cells = self._place(Features(names, varies, distances, int(seed)))
         tree = grow_tree(distances)
         return Geometry(tuple(names), varies, tree, embedding, cells, self._grid(len(names)))
+
+    def _learn_scaling(self, statistics: pd.DataFrame) -> Self:
+        self.offset_, self.factor_ = scaling_terms(statistics, self.scaling)
+        return self
 
     def _groups(self) -> dict[str, str]:
         return parameters.groups_of(self.geometry_.features, self.feature_groups, self._columns)

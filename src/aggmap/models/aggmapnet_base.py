@@ -7,13 +7,13 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import clone, is_classifier
+from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import train_test_split
 from sklearn.utils import Tags, check_array
 from sklearn.utils.validation import check_is_fitted
 
-from aggmap.archive import Arrays, StrPath, read_archive, under, write_archive
+from aggmap.archive import Arrays, StrPath, read_archive, under, within, write_archive
 from aggmap.errors import InputError
 from aggmap.maps.aggmap import AggMap
 from aggmap.maps.layout import Layout, layout_from_state
@@ -81,20 +81,14 @@ class AggMapNet(EpochEstimator):
     def state(self) -> tuple[dict[str, Any], Arrays]:
         """The fitted model as JSON-ready settings and plain arrays."""
         check_is_fitted(self)
-        params = self.get_params(deep=False)
-        del params["layout"]
-        if isinstance(self.random_state, np.random.RandomState):
-            params["random_state"] = None
         layout_settings, layout_arrays = self.layout_.state()
         settings = {
-            "params": params,
+            "params": storable_params(self),
             "layout": layout_settings,
             "best_epoch": self.best_epoch_,
             "history": self.history_.to_dict("list"),
         }
-        arrays = {f"layout/{name}": array for name, array in layout_arrays.items()}
-        arrays |= {f"weights/{name}": array for name, array in self.weights_.items()}
-        return settings, arrays
+        return settings, within("layout/", layout_arrays) | within("weights/", self.weights_)
 
     @classmethod
     def from_state(cls, settings: Mapping[str, Any], arrays: Arrays) -> Self:
@@ -134,15 +128,7 @@ class AggMapNet(EpochEstimator):
         return X, y, X_val, y_val
 
     def _learn_rows(self, X: ArrayLike, seed: int) -> None:
-        if isinstance(self.layout, FrozenEstimator):
-            self.layout_ = copy(self.layout.estimator)  # its owner may refit it later
-            return
-        if not isinstance(self.layout, Layout | None):
-            raise InputError(f"layout must be a layout such as AggMap(), not {self.layout!r}.")
-        layout = AggMap() if self.layout is None else clone(self.layout)
-        if layout.random_state is None:
-            layout.set_params(random_state=seed)
-        self.layout_ = layout.fit(X)
+        self.layout_ = fit_layout(self.layout, X, seed)
 
     def _rows(self, X: ArrayLike) -> np.ndarray:
         return self.layout_.scale(X)
@@ -172,3 +158,24 @@ class AggMapNet(EpochEstimator):
                 f"{stack.shape[1:]}. Make them with layout_.transform."
             )
         return self._run(stack, np.asarray)
+
+
+def fit_layout(given: Layout | FrozenEstimator | None, X: ArrayLike, seed: int) -> Layout:
+    """What a network makes of its parameter ``layout``."""
+    if isinstance(given, FrozenEstimator):
+        return copy(given.estimator)  # its owner may refit it later
+    if not isinstance(given, Layout | None):
+        raise InputError(f"layout must be a layout such as AggMap(), not {given!r}.")
+    layout = AggMap() if given is None else clone(given)
+    if layout.random_state is None:
+        layout.set_params(random_state=seed)
+    return layout.fit(X)
+
+
+def storable_params(model: BaseEstimator) -> dict[str, Any]:
+    """A network's parameters for JSON, less its layout."""
+    params = model.get_params(deep=False)
+    del params["layout"]
+    if isinstance(params["random_state"], np.random.RandomState):
+        params["random_state"] = None
+    return params

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from aggmap.errors import InputError
+from aggmap.maps.features import BOUNDED_SCALINGS
 
 Rule = tuple[Callable[[Any], bool], str]
 
@@ -29,6 +30,15 @@ def _is_class_weight(value: Any) -> bool:
     return value in (None, "balanced")
 
 
+def _is_scalings(value: Any) -> bool:
+    return (
+        isinstance(value, list | tuple)
+        and bool(value)
+        and all(it in BOUNDED_SCALINGS for it in value)
+    )
+
+
+_PATHS = ("both", "networks", "linear")
 _COUNT: Rule = (_is_count, "a whole number of 1 or more")
 _SHARE: Rule = (lambda value: _is_number(value) and value < 1, "at least 0 and below 1")
 _SWITCH: Rule = (lambda value: isinstance(value, bool | np.bool_), "True or False")
@@ -54,6 +64,11 @@ _RULES: dict[str, Rule] = {
     "image_size": _COUNT,
     "max_kernel_size": (lambda value: _is_odd(value) and value >= 3, "an odd number of 3 or more"),
     "max_blocks": _COUNT,
+    "scalings": (_is_scalings, f"a list of some of {', '.join(map(repr, BOUNDED_SCALINGS))}"),
+    "turn_maps": _SWITCH,
+    "mixup": _SWITCH,
+    "swap_noise": _SHARE,
+    "paths": (lambda value: value in _PATHS, f"one of {', '.join(map(repr, _PATHS))}"),
 }
 
 

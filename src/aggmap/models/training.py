@@ -67,8 +67,7 @@ class EpochEstimator(BaseEstimator):
         if self.__sklearn_is_fitted__():
             del self.weights_  # a failed refit must not leave a half-new model
         check_settings(self.get_params(deep=False))
-        if y is None:
-            raise InputError("This estimator requires y to be passed, but the target y is None.")
+        _refuse_no_target(y)
         if (X_val is None) != (y_val is None):
             raise InputError("X_val and y_val go together: pass both or neither.")
         check_consistent_length(X, y)
@@ -246,14 +245,8 @@ class EpochClassifier(ClassifierMixin, EpochEstimator):
             raise InputError(
                 f"Unknown monitor {self.monitor!r}. {suggestion(self.monitor, MONITORS)}"
             )
-        y = column_or_1d(y, warn=True)
-        if pd.isna(y).any():
-            raise InputError("y has missing labels (NaN). Leave those samples out.")
-        check_classification_targets(y)
-        self.classes_, counts = np.unique(y, return_counts=True)
-        if len(self.classes_) == 1:
-            raise InputError(f"y holds one class, {listing(self.classes_)}; two are needed.")
-        self._class_weights = self._weigh_classes(counts)
+        self.classes_, codes = encode_classes(y)
+        self._class_weights = self._weigh_classes(np.bincount(codes))
 
     def _weigh_classes(self, counts: np.ndarray) -> np.ndarray:
         if self.class_weight == "balanced":
@@ -294,3 +287,21 @@ class EpochClassifier(ClassifierMixin, EpochEstimator):
         scores = log_softmax(outputs, axis=1)
         metric = _RANKING_MONITORS[self.monitor]
         return float(metric(examples.targets[:, present], scores[:, present]))
+
+
+def encode_classes(y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """The sorted classes, and each sample's position among them."""
+    _refuse_no_target(y)
+    y = column_or_1d(y, warn=True)
+    if pd.isna(y).any():
+        raise InputError("y has missing labels (NaN). Leave those samples out.")
+    check_classification_targets(y)
+    classes, codes = np.unique(y, return_inverse=True)
+    if len(classes) == 1:
+        raise InputError(f"y holds one class, {listing(classes)}; two are needed.")
+    return classes, codes
+
+
+def _refuse_no_target(y: ArrayLike | None) -> None:
+    if y is None:
+        raise InputError("This estimator requires y to be passed, but the target y is None.")

@@ -88,6 +88,14 @@ class Manuscript:
                 )
             if any(entry.get("tune_epochs") for entry in own):
                 yield "Epoch counts were chosen from validation curves on inner folds."
+            if any(
+                entry.get("estimator", "").endswith(".AggMapNetPlusClassifier") for entry in own
+            ):
+                yield (
+                    "AggMapNet+ was not refitted: it added the mean logits of its inner folds' "
+                    "networks to those of a ridge logistic regression, with the scaling, penalty "
+                    "and weights chosen on those folds."
+                )
             if any("members" in entry for entry in own):
                 yield (
                     "An ensemble averaged its members' probabilities, with non-negative weights "

@@ -84,6 +84,16 @@ crc_countries:
   transform: {name: log10, pseudocount: 1.0e-5}  # of fractions
   expect: {samples: 575, features: 849, classes: {CTR: 290, CRC: 285}}
 
+# The French cohort may share patients with gut_crc.
+crc_countries_no_france:
+  base: crc_countries
+  title: Colorectal cancer microbiomes of four countries
+  table: [crc-countries/AUS_dfx.csv, crc-countries/CHN_dfx.csv, crc-countries/DEU_dfx.csv,
+          crc-countries/USA_dfx.csv]
+  labels: [crc-countries/AUS_dfy.csv, crc-countries/CHN_dfy.csv, crc-countries/DEU_dfy.csv,
+           crc-countries/USA_dfy.csv]
+  expect: {samples: 461, features: 849, classes: {CTR: 229, CRC: 232}}
+
 khan:
   title: Small round blue cell tumours
   credit: Khan et al. (2001) Nat Med 7:673, from the ISLP book's repository

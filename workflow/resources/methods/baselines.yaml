@@ -14,6 +14,12 @@ aggmapnet:
     patience: 15
   tune_epochs: mean_best
 
+aggmapnet_plus:
+  title: AggMapNet+
+  estimator: aggmap.models.aggmapnet_plus.AggMapNetPlusClassifier
+  layout: umap
+  params: {layout__n_channels: 5, epochs: 100}
+
 ensemble:
   title: Ensemble
   cite: van der Laan et al. (2007) Stat Appl Genet Mol Biol 6:25

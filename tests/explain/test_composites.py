@@ -1,0 +1,57 @@
+"""The quick paths for models made of several, against changing one value at a time."""
+
+import numpy as np
+import pytest
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.metrics import log_loss
+
+from aggmap import AggMapNetClassifier, AggMapNetPlusClassifier, shapley_explain, simply_explain
+from aggmap.explain import probes
+from aggmap.maps.rivals import RandomLayout
+from aggmap.models.average import WeightedAverage
+
+
+@pytest.fixture(scope="module")
+def study(make_dataset):
+    dataset = make_dataset(30, classes=("a", "b", "c"))
+    table, codes = dataset.table, dataset.codes
+    plus = AggMapNetPlusClassifier(RandomLayout(), scalings=["clipped"], epochs=9, random_state=0)
+    network = AggMapNetClassifier(RandomLayout(max_features=7), epochs=2, random_state=0)
+    trees = HistGradientBoostingClassifier(min_samples_leaf=3, max_iter=5)
+    return [model.fit(table, codes) for model in (plus, network, trees)], table, codes
+
+
+def brute_force(model, table, codes, reference):
+    def losses(rows):
+        probabilities = model.predict_proba(rows)
+        return np.array([log_loss(codes == k, probabilities[:, k]) for k in range(3)])
+
+    blanked = (table.assign(**{name: reference[name].mean()}) for name in table)
+    return np.array([losses(rows) for rows in blanked]) - losses(table)
+
+
+def test_aggmapnet_plus(study):
+    (model, *_), table, codes = study
+    found = simply_explain(model, table, codes).loc[table.columns]
+    np.testing.assert_allclose(found, brute_force(model, table, codes, table), atol=1e-5)
+    assert list(found.sum(axis=1).nlargest(3).index.sort_values()) == sorted(table.columns[:3])
+
+
+def test_an_ensemble_in_several_batches_and_with_a_missing_value(study, monkeypatch):
+    members, table, codes = study
+    model = WeightedAverage(members, [5, 3, 2])
+    explained = table.copy()
+    explained.iloc[2, 0] = np.nan
+    monkeypatch.setattr(probes, "_BATCH_ROWS", 24)
+    found = simply_explain(model, explained, codes, reference=table)
+    expected = brute_force(model, explained, codes, table)
+    np.testing.assert_allclose(found, expected, atol=1e-5)
+
+
+def test_shapley_values_of_aggmapnet_plus_add_up_to_its_prediction(study):
+    (model, *_), table, _ = study
+    values = shapley_explain(model, table[:1], [0], reference=table, local=True, n_evaluations=64)
+    sample, background = (
+        model.predict_proba(it)[0, 0] for it in (table[:1], table.mean().to_frame().T)
+    )
+    assert values.sum().item() == pytest.approx(sample - background, abs=1e-5)
