@@ -219,3 +219,14 @@ def test_aggmapnet_plus_is_its_inner_folds_networks_and_is_not_refitted(make_dat
     np.testing.assert_array_equal(
         *(it.predict_proba(dataset.table) for it in (trained.model, alone))
     )
+
+
+@pytest.mark.parametrize(
+    "changes", [{"grid": {"layout__scaling": ["minmax", "standard"]}}, {"tune_epochs": "mean_best"}]
+)
+def test_tuning_that_aggmapnet_plus_would_ignore_is_refused(make_dataset, root, changes):
+    run = {"datasets": ["wdbc"], "methods": ["aggmapnet_plus"]}
+    config = {"name": "x", "run": run, "methods": {"aggmapnet_plus": changes}}
+    (trial,), dataset = Plan(config, root / "workflow").trials, make_dataset()
+    with pytest.raises(InputError, match="chooses its own scaling"):
+        check_trial(trial, dataset, make_splits(dataset, trial.task))

@@ -115,6 +115,7 @@ def slow(*values):
         ("gut_obesity", "strict", (253, 465), [89, 164], None),
         ("gut_t2d", "strict", (440, 606), [217, 223], None),
         ("crc_countries", "strict", (575, 849), [290, 285], [104, 109, 114, 120, 128]),
+        ("crc_countries_no_france", "strict", (461, 849), [229, 232], [104, 109, 120, 128]),
         ("khan", "strict", (83, 2308), [11, 29, 18, 25], [20]),
         ("golub", "strict", (38, 7129), [27, 11], None),
         slow("panel_stad_stage", "strict", (328, 1577), [149, 179], None),

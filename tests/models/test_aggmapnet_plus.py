@@ -71,8 +71,21 @@ def test_a_wild_value_counts_as_the_highest_seen(fitted):
     np.testing.assert_allclose(model.predict_proba(wild), model.predict_proba(highest), atol=1e-6)
 
 
+def test_a_missing_value_counts_as_the_training_median(fitted):
+    model, table = fitted
+    name = table.columns[0]
+    missing, typical = (table.assign(**{name: it}) for it in (np.nan, table[name].median()))
+    np.testing.assert_allclose(model.predict_proba(missing), model.predict_proba(typical), 1e-5)
+
+
+def test_a_rare_class_does_not_cut_the_folds(make_dataset):
+    labels = [*"ab" * 14, "rare", "rare"]
+    assert len(plus().fit(make_dataset(30).table, labels).members_) == 5
+
+
 def test_a_saved_model_predicts_the_same_from_columns_in_any_order(fitted, tmp_path):
     model, table = fitted
+    table = table.assign(f3=np.nan)
     model.save(tmp_path / "plus.model")
     loaded = AggMapNetPlusClassifier.load(tmp_path / "plus.model")
     shuffled = table[table.columns[::-1]]

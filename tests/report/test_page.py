@@ -177,4 +177,5 @@ def test_many_datasets_with_many_classes_get_an_overview_and_ranks(run):
         run.dataset(name, skills, studies=["noise"])
     text = words(build(run))
     assert "A ranks first, but cannot be told apart from B." in text
+    assert "Over these datasets: the mean lead of A in ROC-AUC" in text
     assert {"ranks", "comparison", "comparison-tumours", "confusion-tumours"} < figures(run)

@@ -125,26 +125,28 @@ def test_one_failing_method_leaves_a_partial_report(with_table):
 @pytest.fixture(scope="module")
 def with_ensemble(new_project, write_table):
     project = write_table(new_project())
-    network = "methods: {aggmapnet: {params: {epochs: 15, kernel_size: 3, learning_rate: 0.003}}}"
+    networks = """methods:
+  aggmapnet: {params: {epochs: 15, kernel_size: 3, learning_rate: 0.003}}
+  aggmapnet_plus: {params: {epochs: 15}}"""
     studies = "studies: [noise, explain], options: {explain: {methods: [ensemble]}}"
-    project.write(
-        "config.yaml", config("aggmapnet, lgr, ensemble", studies, "predict: new.csv", network)
-    )
+    methods = "aggmapnet, aggmapnet_plus, lgr, ensemble"
+    project.write("config.yaml", config(methods, studies, "predict: new.csv", networks))
     project.run()
     return project
 
 
 @pytest.mark.slow
-def test_a_final_network_loads_in_a_fresh_process(with_ensemble):
+@pytest.mark.parametrize("method", ["aggmapnet", "aggmapnet_plus"])
+def test_a_final_network_loads_in_a_fresh_process(with_ensemble, method):
     project = with_ensemble
     code = """
 import sys, aggmap, pandas
 new = pandas.read_csv(sys.argv[2], index_col=0)
 print(*aggmap.FinalModel.load(sys.argv[1]).predict_proba(new)["bacterial"])
 """
-    files = project.results / "models/sepsis/aggmapnet.model", project.folder / "new.csv"
+    files = project.results / f"models/sepsis/{method}.model", project.folder / "new.csv"
     printed = subprocess.check_output([sys.executable, "-c", code, *files]).split()
-    expected = table(project, "new_samples.tsv").query("method == 'aggmapnet'")["p_bacterial"]
+    expected = table(project, "new_samples.tsv").query("method == @method")["p_bacterial"]
     np.testing.assert_allclose(list(map(float, printed)), expected, atol=1e-6)
 
 

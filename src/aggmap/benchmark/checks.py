@@ -60,6 +60,12 @@ def _check_method(cell: Cell) -> None:
         )
     if method.layout:
         make_estimator(method.layout.estimator, method.layout.params, seed=0)
+        ignored = method.tune_epochs or any("layout__scaling" in it for it in settings)
+        if ignored and Fitter(method).keeps_inner_models:
+            raise InputError(
+                "it chooses its own scaling, among its `scalings`, and its own number of steps. "
+                "Leave out `tune_epochs`, and take `layout__scaling` out of its grid."
+            )
     for setting in settings:
         preprocessing_steps(method, under("reduction__", setting), seed=0)
         if method.estimator:

@@ -78,7 +78,7 @@ class Fitter:
     @property
     def keeps_inner_models(self) -> bool:
         """Whether the method is made of its inner folds' models, and so has no refit."""
-        return bool(self.make_layout) and has_fit_parameter(self.estimator({}), "inner_folds")
+        return bool(self.method.layout) and has_fit_parameter(self.estimator({}), "inner_folds")
 
     def fit_on_folds(self, setting: Setting, training: Labelled, inner: np.ndarray) -> Any:
         """For `keeps_inner_models`. The model has its held-out predictions as ``inner_proba_``."""

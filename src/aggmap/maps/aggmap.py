@@ -27,8 +27,8 @@ class AggMap(Layout):
         Clusters cut from the complete-linkage tree; at most one for each varying feature.
     scaling : {"minmax", "clipped", "root", "standard", None}, default="minmax"
         By the statistics of the fitted table. "clipped" is min-max held within 0 and 1, and
-        "root" its square root, for heavy tails. Missing values become 0, and so do features that
-        were constant, unless this is None.
+        "root" its square root, for heavy tails. These two give a missing value the feature's
+        median, and the others 0. A feature that was constant becomes 0, unless this is None.
     variance_threshold : float, optional
         Keep only the features whose variance is above it.
     max_features : int, optional

@@ -80,6 +80,11 @@ def describe(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(statistics, table.columns, ["min", "range", "mean", "variance"])
 
 
+def medians(table: pd.DataFrame) -> np.ndarray:
+    """Of each feature, missing values aside; NaN if it has no other."""
+    return np.concatenate([pd.DataFrame(values.T).median() for _, values in feature_blocks(table)])
+
+
 def most_variable(variance: pd.Series, threshold: float | None, most: int | None) -> list[str]:
     """The features that pass the variance filter, sorted by name, which also settles ties."""
     kept = variance.loc[by_name(variance.index)]

@@ -25,6 +25,7 @@ from aggmap.maps.features import (
     by_name,
     describe,
     feature_blocks,
+    medians,
     most_variable,
     scaling_terms,
 )
@@ -83,7 +84,8 @@ class Layout(TransformerMixin, BaseEstimator):
         table = match_columns(table, self.geometry.features if self.geometry else self._columns)
         statistics = describe(table)
         self.geometry_ = self.geometry or self._fit_geometry(table, statistics["variance"])
-        return self._learn_scaling(statistics.loc[list(self.geometry_.features)])._cut_channels()
+        kept = statistics.loc[list(self.geometry_.features)]
+        return self._learn_scaling(table, kept)._cut_channels()
 
     def transform(self, X: ArrayLike) -> np.ndarray:
         """The images of the samples, (n_samples, rows, columns, channels), float32."""
@@ -94,6 +96,8 @@ class Layout(TransformerMixin, BaseEstimator):
         table = self.select(X)
         scaled = np.empty(table.shape, np.float32)
         for span, values in feature_blocks(table):
+            if self._fill is not None:
+                np.copyto(values, self._fill[span, None], where=np.isnan(values))
             values -= self.offset_[span, None]
             values *= self.factor_[span, None]
             values[np.isnan(values)] = 0
@@ -134,7 +138,8 @@ class Layout(TransformerMixin, BaseEstimator):
     def with_scaling(self, scaling: str | None, X: ArrayLike) -> Self:
         """A fitted copy that learns another ``scaling`` from ``X``."""
         parameters.check_choice("scaling", scaling, SCALINGS)
-        return copy(self).set_params(scaling=scaling)._learn_scaling(describe(self.select(X)))
+        table = self.select(X)
+        return copy(self).set_params(scaling=scaling)._learn_scaling(table, describe(table))
 
     def turned(self, degrees: float) -> Self:
         """A fitted copy whose embedding is turned before it is assigned to the grid.
@@ -185,6 +190,8 @@ class Layout(TransformerMixin, BaseEstimator):
             "offset": self.offset_,
             "factor": self.factor_,
         }
+        if self._fill is not None:
+            arrays["fill"] = self._fill
         return settings | {"params": parameters.storable(params)}, arrays
 
     def save(self, path: StrPath) -> None:
@@ -246,8 +253,10 @@ class Layout(TransformerMixin, BaseEstimator):
         tree = grow_tree(distances)
         return Geometry(tuple(names), varies, tree, embedding, cells, self._grid(len(names)))
 
-    def _learn_scaling(self, statistics: pd.DataFrame) -> Self:
-        self.offset_, self.factor_ = scaling_terms(statistics, self.scaling)
+    def _learn_scaling(self, table: pd.DataFrame, kept: pd.DataFrame) -> Self:
+        """``kept`` holds the statistics of the kept features."""
+        self.offset_, self.factor_ = scaling_terms(kept, self.scaling)
+        self._fill = medians(table[kept.index]) if self.scaling in BOUNDED_SCALINGS else None
         return self
 
     def _groups(self) -> dict[str, str]:
@@ -305,6 +314,7 @@ def layout_from_state(settings: Mapping[str, Any], arrays: Mapping[str, np.ndarr
         layout.geometry = layout.geometry_
     layout._columns, layout._named = settings["columns"], settings["named"]
     layout.offset_, layout.factor_ = arrays["offset"], arrays["factor"]
+    layout._fill = arrays.get("fill")
     return layout._draw_up(arrays["channels"], settings["channel_names"], settings["image"])
 
 

@@ -12,7 +12,6 @@ from numpy.typing import ArrayLike
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.frozen import FrozenEstimator
-from sklearn.model_selection import StratifiedKFold
 from sklearn.utils import Tags, check_consistent_length, check_random_state, column_or_1d
 from sklearn.utils.validation import check_is_fitted
 from tqdm.auto import tqdm
@@ -60,7 +59,7 @@ class AggMapNetPlusClassifier(ClassifierMixin, BaseEstimator):
     Parameters
     ----------
     layout : Layout, default=AggMap()
-        As for `AggMapNetClassifier`, but ``scalings`` replaces its scaling.
+        As for `AggMapNetClassifier`, but its scaling is always learnt anew, as one of ``scalings``.
     scalings : sequence of str, default=("clipped", "root")
         The layout's scalings to choose from, by the linear path's held-out loss.
     turn_maps : bool, default=True
@@ -88,7 +87,7 @@ class AggMapNetPlusClassifier(ClassifierMixin, BaseEstimator):
     linear_ : LinearPath
     inner_proba_ : ndarray of shape (n_samples, n_classes)
         Each training sample's probabilities, from the network and the regression that did not
-        train on it. It is not saved.
+        train on it. Having guided the choices, they flatter a little. They are not saved.
 
     Examples
     --------
@@ -248,11 +247,9 @@ class AggMapNetPlusClassifier(ClassifierMixin, BaseEstimator):
 
     def _folds(self, codes: np.ndarray, given: ArrayLike | None, seed: int) -> np.ndarray:
         if given is None:
-            folds = np.zeros(len(codes), int)
-            if (n_folds := min(_N_FOLDS, np.bincount(codes).min())) > 1:
-                splitter = StratifiedKFold(n_folds, shuffle=True, random_state=seed)
-                for number, (_, held) in enumerate(splitter.split(codes, codes)):
-                    folds[held] = number
+            # Dealt class by class: StratifiedKFold would cut the folds to the rarest class's size.
+            order = np.lexsort((np.random.default_rng(seed).random(len(codes)), codes))
+            folds = np.argsort(order) % _N_FOLDS
         else:
             folds, _ = pd.factorize(column_or_1d(given), sort=True, use_na_sentinel=False)
         if len(lone := self.classes_[pd.Series(folds).groupby(codes).nunique() < 2]):

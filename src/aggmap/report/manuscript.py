@@ -92,9 +92,9 @@ class Manuscript:
                 entry.get("estimator", "").endswith(".AggMapNetPlusClassifier") for entry in own
             ):
                 yield (
-                    "AggMapNet+ was not refitted: it added the mean logits of its inner folds' "
-                    "networks to those of a ridge logistic regression, with the scaling, penalty "
-                    "and weights chosen on those folds."
+                    "In AggMapNet+, any networks were those of the inner folds and were not "
+                    "refitted; its scaling, ridge penalty and the weights of its paths were chosen "
+                    "on the same folds."
                 )
             if any("members" in entry for entry in own):
                 yield (

@@ -16,6 +16,7 @@ from aggmap.report.tables import (
     Table,
     biomarker_table,
     lead_table,
+    mean_lead_table,
     missing_table,
     rank_table,
     recall_table,
@@ -54,6 +55,8 @@ def _experiment(experiment: Experiment, run: Results) -> Iterator[str]:
         yield f"**{_escape(finding.subject)}.** {words}"
     if experiment.ranks is not None:
         yield _table(rank_table(experiment.ranks, run.method_titles))
+    if experiment.leads is not None and len(experiment.leads):
+        yield _table(mean_lead_table(experiment.leads, run.method_titles))
     for trial in experiment.trials:
         for analysis in (it for it in ANALYSES if it.table in trial.tables):
             yield from map(_table, analysis.account(trial)[2])
