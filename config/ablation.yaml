@@ -1,0 +1,22 @@
+# What each part of AggMapNet+ contributes: docs/benchmark.md. These are its development tasks,
+# less the costliest.
+name: ablation
+run:
+  datasets: [cov_d, gut_crc, gut_ibd, gut_cirrhosis]
+  methods:
+    - aggmapnet_plus
+    - plus_random_layout
+    - plus_one_map
+    - plus_no_augmentation
+    - plus_networks_only
+    - plus_linear_only
+
+methods:
+  plus_random_layout: {base: aggmapnet_plus, title: Random layout, layout: random}
+  plus_one_map: {base: aggmapnet_plus, title: One map, params: {turn_maps: false}}
+  plus_no_augmentation:
+    base: aggmapnet_plus
+    title: No mixup or noise
+    params: {mixup: false, swap_noise: 0}
+  plus_networks_only: {base: aggmapnet_plus, title: No linear path, params: {paths: networks}}
+  plus_linear_only: {base: aggmapnet_plus, title: No networks, params: {paths: linear}}
