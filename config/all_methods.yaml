@@ -7,10 +7,10 @@ experiments:
   - name: narrow
     datasets: [cov_d]
     methods:
-      [aggmapnet, rf, lgr, knn, rotf, xgb, lgb, svm, svm_linear, mlp,
+      [aggmapnet_plus, aggmapnet, rf, lgr, knn, rotf, xgb, lgb, svm, svm_linear, mlp,
        lgr_pca, rf_pca, knn_pca, rotf_fs, xgb_fs, lgb_fs, lgr_tuned_fs,
        tac, tac_photograph, deep_som, deep_som_enet, deep_som_supervised, lasso, elastic_net,
-       yu_mlp, yu_cnn, lda, nb, mlr, yu_rf, yu_svm]
+       yu_mlp, yu_cnn, lda, nb, mlr, yu_rf, yu_svm, ensemble]
   - name: wide
     datasets: [tcga_t5]
     methods: [lgr, lgr_pca, lgr_tuned_fs, rotf, rotf_fs, tac, tac_blocks, deep_som, lasso, yu_mlp, lda]

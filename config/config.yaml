@@ -4,7 +4,9 @@ name: demo
 cut_down: 3 x 3 folds, fewer trees and epochs, small TAC images
 run:
   datasets: [wdbc]
-  methods: [aggmapnet, rf, lgr, knn, rotf, xgb, lgb, svm, svm_linear, mlp, tac, deep_som]
+  methods:
+    [aggmapnet_plus, aggmapnet, rf, lgr, knn, rotf, xgb, lgb, svm, svm_linear, mlp, tac, deep_som,
+     ensemble]
   studies: [noise, channels]
 cv: {outer: 3, inner: 3}
 
@@ -12,6 +14,7 @@ studies:
   channels: {counts: [1, 3, 5]}
 
 methods:
+  aggmapnet_plus: {params: {epochs: 20}}
   aggmapnet: {params: {epochs: 30, patience: 8}}
   rf: {params: {n_estimators: 200}}
   rotf: {params: {n_estimators: 30}}
