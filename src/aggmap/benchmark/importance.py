@@ -12,9 +12,8 @@ from aggmap.benchmark.preprocessing import VarianceFilter
 from aggmap.errors import InputError, suggestion
 from aggmap.explain.shapley import shapley_explain
 from aggmap.explain.simply import simply_explain
-from aggmap.models.aggmapnet_base import AggMapNet
-from aggmap.models.aggmapnet_plus import AggMapNetPlusClassifier
 from aggmap.models.average import WeightedAverage
+from aggmap.models.mapped import MappedModel
 
 _EXPLAINERS: dict[str, Callable[..., pd.DataFrame]] = {
     "simply": simply_explain,
@@ -73,7 +72,7 @@ def _reads(model: Any, features: pd.Index) -> np.ndarray:
     """Which of ``features`` get past the model's variance filter."""
     if isinstance(model, WeightedAverage):
         return np.any([_reads(member, features) for member in model.models], axis=0)
-    if isinstance(model, AggMapNet | AggMapNetPlusClassifier):
+    if isinstance(model, MappedModel):
         return features.isin(model.layout_.features_)
     if isinstance(model, Pipeline) and isinstance(model[0], VarianceFilter):
         return features.isin(model[0].kept_)

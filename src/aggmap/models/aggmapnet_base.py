@@ -1,29 +1,26 @@
-"""What AggMapNet's classifier and regressor share: the layout, the layers and the saved file."""
+"""What AggMapNet's classifier and regressor share: the parameters, the layers and their weights."""
 
 from collections.abc import Mapping, Sequence
-from copy import copy
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, clone, is_classifier
+from sklearn.base import is_classifier
 from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import train_test_split
-from sklearn.utils import Tags, check_array
+from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted
 
-from aggmap.archive import Arrays, StrPath, read_archive, under, within, write_archive
+from aggmap.archive import Arrays, under, within
 from aggmap.errors import InputError
-from aggmap.maps.aggmap import AggMap
-from aggmap.maps.layout import Layout, layout_from_state
+from aggmap.maps.layout import Layout
 from aggmap.models.blueprint import Blueprint, Loss
+from aggmap.models.mapped import MappedModel
 from aggmap.models.training import EpochEstimator
 
-FORMAT_VERSION = 1
 
-
-class AggMapNet(EpochEstimator):
+class AggMapNet(MappedModel, EpochEstimator):
     """What the classifier and the regressor share. `AggMapNetClassifier` documents both."""
 
     _n_outputs: int
@@ -61,53 +58,23 @@ class AggMapNet(EpochEstimator):
         self.random_state = random_state
         self.verbose = verbose
 
-    @property
-    def n_features_in_(self) -> int:
-        return self.layout_.n_features_in_
-
-    @property
-    def feature_names_in_(self) -> np.ndarray:
-        return self.layout_.feature_names_in_
-
-    def save(self, path: StrPath) -> None:
-        """Write the settings, layout and weights: no pickle, and no training data."""
-        write_archive(path, type(self).__name__, FORMAT_VERSION, *self.state())
-
-    @classmethod
-    def load(cls, path: StrPath) -> Self:
-        """Read what `save` wrote. No stored code is run."""
-        return cls.from_state(*read_archive(path, cls.__name__, FORMAT_VERSION))
-
     def state(self) -> tuple[dict[str, Any], Arrays]:
         """The fitted model as JSON-ready settings and plain arrays."""
-        check_is_fitted(self)
-        layout_settings, layout_arrays = self.layout_.state()
-        settings = {
-            "params": storable_params(self),
-            "layout": layout_settings,
-            "best_epoch": self.best_epoch_,
-            "history": self.history_.to_dict("list"),
-        }
-        return settings, within("layout/", layout_arrays) | within("weights/", self.weights_)
+        settings, arrays = super().state()
+        settings |= {"best_epoch": self.best_epoch_, "history": self.history_.to_dict("list")}
+        return settings, arrays | within("weights/", self.weights_)
 
     @classmethod
     def from_state(cls, settings: Mapping[str, Any], arrays: Arrays) -> Self:
         """The inverse of `state`."""
-        layout = layout_from_state(settings["layout"], under("layout/", arrays))
-        model = cls(clone(layout), **settings["params"])
+        model = super().from_state(settings, arrays)
         model.dense = tuple(model.dense)
-        model.layout_ = layout
         model.weights_ = under("weights/", arrays)
         model._n_outputs = len(model.weights_["output/bias"])
         model.best_epoch_ = settings["best_epoch"]
         model.history_ = pd.DataFrame(settings["history"]).rename_axis("epoch")
         model.history_.index += 1
         return model
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
     def _hold_out(self, X: Any, y: Any, seed: int) -> tuple[Any, Any, Any, Any]:
         if not self.validation_fraction:
@@ -128,7 +95,7 @@ class AggMapNet(EpochEstimator):
         return X, y, X_val, y_val
 
     def _learn_rows(self, X: ArrayLike, seed: int) -> None:
-        self.layout_ = fit_layout(self.layout, X, seed)
+        self.layout_ = self._fit_layout(X, seed)
 
     def _rows(self, X: ArrayLike) -> np.ndarray:
         return self.layout_.scale(X)
@@ -158,24 +125,3 @@ class AggMapNet(EpochEstimator):
                 f"{stack.shape[1:]}. Make them with layout_.transform."
             )
         return self._run(stack, np.asarray)
-
-
-def fit_layout(given: Layout | FrozenEstimator | None, X: ArrayLike, seed: int) -> Layout:
-    """What a network makes of its parameter ``layout``."""
-    if isinstance(given, FrozenEstimator):
-        return copy(given.estimator)  # its owner may refit it later
-    if not isinstance(given, Layout | None):
-        raise InputError(f"layout must be a layout such as AggMap(), not {given!r}.")
-    layout = AggMap() if given is None else clone(given)
-    if layout.random_state is None:
-        layout.set_params(random_state=seed)
-    return layout.fit(X)
-
-
-def storable_params(model: BaseEstimator) -> dict[str, Any]:
-    """A network's parameters for JSON, less its layout."""
-    params = model.get_params(deep=False)
-    del params["layout"]
-    if isinstance(params["random_state"], np.random.RandomState):
-        params["random_state"] = None
-    return params

@@ -10,26 +10,25 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import softmax
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import ClassifierMixin
 from sklearn.frozen import FrozenEstimator
-from sklearn.utils import Tags, check_consistent_length, check_random_state, column_or_1d
+from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
 from sklearn.utils.validation import check_is_fitted
 from tqdm.auto import tqdm
 
-from aggmap.archive import Arrays, StrPath, read_archive, under, within, write_archive
+from aggmap.archive import Arrays, under, within
 from aggmap.errors import InputError, listing
-from aggmap.maps.layout import Layout, layout_from_state
-from aggmap.models.aggmapnet_base import fit_layout, storable_params
+from aggmap.maps.layout import Layout
 from aggmap.models.augmented import BATCH_SIZE, Augmentation, train_augmented
 from aggmap.models.blueprint import Blueprint
 from aggmap.models.linear_path import LinearPath, Tuned, path_weights, tune_penalty
+from aggmap.models.mapped import MappedModel
 from aggmap.models.settings import check_settings
 from aggmap.models.training import encode_classes
 
 if TYPE_CHECKING:
     from aggmap.models.network import Network
 
-FORMAT_VERSION = 1
 
 _N_FOLDS = 5
 _STEPS, _FEWEST_EPOCHS = 400, 40
@@ -49,7 +48,7 @@ class Member:
         return self.layout.to_images(rows - self.medians)
 
 
-class AggMapNetPlusClassifier(ClassifierMixin, BaseEstimator):
+class AggMapNetPlusClassifier(ClassifierMixin, MappedModel):
     """Classify a table's samples by small AggMapNets and a logistic regression together.
 
     One network is trained for each inner fold, without that fold, on its own turn of the map and
@@ -142,7 +141,7 @@ class AggMapNetPlusClassifier(ClassifierMixin, BaseEstimator):
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         folds = self._folds(codes, inner_folds, seed)
 
-        layout = fit_layout(self.layout, X, seed)
+        layout = self._fit_layout(X, seed)
         self.layout_, tuned = self._choose_scaling(layout, X, codes, folds)
         rows = self.layout_.scale(X)
         self.members_: list[Member] = []
@@ -183,35 +182,12 @@ class AggMapNetPlusClassifier(ClassifierMixin, BaseEstimator):
         codes = self.predict_proba(X).argmax(axis=1)
         return self.classes_[codes]
 
-    @property
-    def n_features_in_(self) -> int:
-        return self.layout_.n_features_in_
-
-    @property
-    def feature_names_in_(self) -> np.ndarray:
-        return self.layout_.feature_names_in_
-
-    def save(self, path: StrPath) -> None:
-        """Write the settings, maps and weights: no pickle, and no training data."""
-        write_archive(path, type(self).__name__, FORMAT_VERSION, *self.state())
-
-    @classmethod
-    def load(cls, path: StrPath) -> Self:
-        """Read what `save` wrote. No stored code is run."""
-        return cls.from_state(*read_archive(path, cls.__name__, FORMAT_VERSION))
-
     def state(self) -> tuple[dict[str, Any], Arrays]:
         """The fitted model as JSON-ready settings and plain arrays."""
-        check_is_fitted(self)
-        layout_settings, layout_arrays = self.layout_.state()
-        settings = {
-            "params": storable_params(self),
-            "layout": layout_settings,
-            "n_members": len(self.members_),
-            "network_weight": self.network_weight_,
-        }
-        arrays = {"classes": np.array(self.classes_.tolist())}
-        arrays |= within("layout/", layout_arrays) | within("linear/", vars(self.linear_))
+        settings, arrays = super().state()
+        settings |= {"n_members": len(self.members_), "network_weight": self.network_weight_}
+        arrays["classes"] = np.array(self.classes_.tolist())
+        arrays |= within("linear/", vars(self.linear_))
         for number, member in enumerate(self.members_):
             arrays[f"cells{number}"] = member.layout.geometry_.cells
             arrays[f"medians{number}"] = member.medians
@@ -221,13 +197,12 @@ class AggMapNetPlusClassifier(ClassifierMixin, BaseEstimator):
     @classmethod
     def from_state(cls, settings: Mapping[str, Any], arrays: Arrays) -> Self:
         """The inverse of `state`."""
-        layout = layout_from_state(settings["layout"], under("layout/", arrays))
-        model = cls(clone(layout), **settings["params"])
+        model = super().from_state(settings, arrays)
         model.scalings = tuple(model.scalings)
-        model.classes_, model.layout_ = arrays["classes"], layout
+        model.classes_ = arrays["classes"]
         model.members_ = [
             Member(
-                layout.with_cells(arrays[f"cells{number}"]),
+                model.layout_.with_cells(arrays[f"cells{number}"]),
                 arrays[f"medians{number}"],
                 under(f"weights{number}/", arrays),
             )
@@ -239,11 +214,6 @@ class AggMapNetPlusClassifier(ClassifierMixin, BaseEstimator):
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "linear_")
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
     def _folds(self, codes: np.ndarray, given: ArrayLike | None, seed: int) -> np.ndarray:
         if given is None:
