@@ -50,6 +50,8 @@ class Features:
 class Layout(TransformerMixin, BaseEstimator):
     """Base of the transformers from a table to images. See `AggMap` for the interface."""
 
+    _fill: np.ndarray | None = None  # what stands in for each feature's missing values
+
     def __init__(
         self,
         n_channels: int = 5,
