@@ -3,7 +3,7 @@ name: my_study  # results go to results/my_study/
 
 run:
   datasets: [wdbc]  # for your own table: [my_table], with its entry below
-  methods: [aggmapnet_plus, lgr, rf, svm, ensemble]
+  methods: [aggmapnet_plus, lgr, rf, svm]
   studies: [noise, explain]  # [] for the comparison alone
 
 # Outer folds test, and inner folds tune. A small study gains from more repeats.
