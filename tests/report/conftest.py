@@ -119,7 +119,7 @@ class Run:
                 rank_methods(rows).assign(experiment=name)
                 for name, rows in tables["summary"].groupby("experiment")
             )
-        if "pairwise" in tables:
+        if len(tables.get("pairwise", ())):
             tables["pooled"] = pd.concat(
                 pool_differences(rows).assign(experiment=name)
                 for name, rows in tables["pairwise"].groupby("experiment")
