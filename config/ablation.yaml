@@ -1,12 +1,12 @@
-# What each part of AggMapNet+ contributes: docs/benchmark.md. These are its development tasks,
-# less the costliest.
+# What each part of AggMapNet+ contributes, on its development tasks: docs/benchmark.md.
 name: ablation
 run:
-  datasets: [cov_d, gut_crc, gut_ibd, gut_cirrhosis]
+  datasets: [cov_d, gut_crc, gut_ibd, gut_cirrhosis, panel_stad_grade]
   methods:
     - aggmapnet_plus
     - plus_random_layout
     - plus_one_map
+    - plus_one_scaling
     - plus_no_augmentation
     - plus_networks_only
     - plus_linear_only
@@ -14,6 +14,7 @@ run:
 methods:
   plus_random_layout: {base: aggmapnet_plus, title: Random layout, layout: random}
   plus_one_map: {base: aggmapnet_plus, title: One map, params: {turn_maps: false}}
+  plus_one_scaling: {base: aggmapnet_plus, title: No root scaling, params: {scalings: [clipped]}}
   plus_no_augmentation:
     base: aggmapnet_plus
     title: No mixup or noise
