@@ -154,7 +154,8 @@ print(*aggmap.FinalModel.load(sys.argv[1]).predict_proba(new)["bacterial"])
 def test_an_ensemble_is_the_weighted_average_and_serves_like_any_method(with_ensemble):
     project = with_ensemble
     weights = table(project, "weights.tsv").pivot(index="fold", columns="member", values="weight")
-    assert weights.min().min() > 0
+    assert (weights > 0).any().all()  # a fold may drop a member, but each is mixed in somewhere
+    np.testing.assert_allclose(weights.sum(axis=1), 1)
     tested = table(project, "predictions.tsv.gz").pivot(
         index=["fold", "sample"], columns="method", values="p_bacterial"
     )
