@@ -29,6 +29,7 @@ for rule_file in plan.rule_files:
 
 onstart:
     hold_lock(plan.folder)
+    drop_default_rate_limit()
 
 
 # No receipt outlives a run, so the next one verifies a download before it reads it.

@@ -89,6 +89,16 @@ def test_the_default_experiment_is_found_from_any_directory(project):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("limit", [(), ("--max-jobs-per-timespan", "50/1s")])
+def test_snakemake_sleeps_between_jobs_unless_the_user_limits_their_rate(with_table, limit):
+    with_table.write("config.yaml", config("lgr").replace("[sepsis]", "[sepsis, wdbc]"))
+    output = with_table.run("check", "--verbose", *limit, cores=1)
+    wakes, jobs = output.count("Ready jobs:"), output.count("Finished jobid:")
+    assert jobs > 2
+    assert (wakes > jobs) == bool(limit)
+
+
+@pytest.mark.slow
 def test_a_fault_stops_all_training_and_costs_none_that_was_done(with_table):
     project = with_table
     project.write("config.yaml", config("lgr"))
