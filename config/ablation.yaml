@@ -12,12 +12,15 @@ run:
     - plus_linear_only
 
 methods:
-  plus_random_layout: {base: aggmapnet_plus, title: Random layout, layout: random}
-  plus_one_map: {base: aggmapnet_plus, title: One map, params: {turn_maps: false}}
-  plus_one_scaling: {base: aggmapnet_plus, title: No root scaling, params: {scalings: [clipped]}}
+  plus_random_layout: {base: aggmapnet_plus, title: Plus on a random layout, layout: random}
+  plus_one_map: {base: aggmapnet_plus, title: Plus on one map, params: {turn_maps: false}}
+  plus_one_scaling:
+    base: aggmapnet_plus
+    title: Plus without root scaling
+    params: {scalings: [clipped]}
   plus_no_augmentation:
     base: aggmapnet_plus
-    title: No mixup or noise
+    title: Plus without mixup or noise
     params: {mixup: false, swap_noise: 0}
-  plus_networks_only: {base: aggmapnet_plus, title: No linear path, params: {paths: networks}}
-  plus_linear_only: {base: aggmapnet_plus, title: No networks, params: {paths: linear}}
+  plus_networks_only: {base: aggmapnet_plus, title: Plus without linear path, params: {paths: networks}}
+  plus_linear_only: {base: aggmapnet_plus, title: Plus without networks, params: {paths: linear}}
