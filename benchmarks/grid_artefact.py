@@ -1,10 +1,11 @@
-"""Do COV-S's top features reflect the grid? Refit the published model on several maps.
+"""Do COV-S's top features reflect the grid? Refit the published model and ours on several maps.
 
 usage: python benchmarks/grid_artefact.py FOLDER, where FOLDER holds cov-s/ (downloads/ or a mirror)
 """
 
 import os
 import sys
+from collections import defaultdict
 from itertools import combinations
 from pathlib import Path
 
@@ -13,7 +14,7 @@ import pandas as pd
 from measuring import ONE_THREAD
 from sklearn.frozen import FrozenEstimator
 
-from aggmap import AggMap, AggMapNetClassifier, simply_explain
+from aggmap import AggMap, AggMapNetClassifier, AggMapNetPlusClassifier, simply_explain
 from aggmap.datasets.prepare import prepare
 from aggmap.plan.plan import Plan
 
@@ -31,15 +32,23 @@ config = {
 dataset = prepare(cell.task.preparation, Path(sys.argv[1]))
 training = dataset.table[dataset.folds == ""], dataset.codes[dataset.folds == ""]
 published = {key: it for key, it in cell.task.published["explain"].items() if key != "on"}
-
-rows, tops = [], {"published": [], "default": []}
+test = dataset.folds != ""
+rows, tops = [], defaultdict(list)
 for seed in MAP_SEEDS:
     layout = AggMap(**cell.method.layout.params | {"random_state": seed}).fit(dataset.table)
-    model = AggMapNetClassifier(FrozenEstimator(layout), **cell.method.params).fit(*training)
+    frozen = FrozenEstimator(layout)
+    network = AggMapNetClassifier(frozen, **cell.method.params).fit(*training)
+    plus = AggMapNetPlusClassifier(frozen, random_state=0).fit(*training)
+    # Without the linear path, which knows no grid and would hide the networks' bias.
+    members = AggMapNetPlusClassifier(frozen, paths="networks", random_state=0).fit(*training)
     odd = (layout.positions_[["row", "column"]] % 2 == 1).all(axis=1)
-    test = dataset.folds != ""
-    right = (model.predict(dataset.table[test]) == dataset.codes[test]).sum()
-    for explainer, options in (("published", published), ("default", {})):
+    for explainer, model, options in (
+        ("published", network, published),
+        ("default", network, {}),
+        ("default, AggMapNet+", plus, {}),
+        ("default, its networks alone", members, {}),
+    ):
+        right = (model.predict(dataset.table[test]) == dataset.codes[test]).sum()
         top = simply_explain(model, *training, **options)[1].nlargest(TOP).index
         tops[explainer].append(set(top))
         rows.append((explainer, seed, right, odd[top].sum(), TOP * odd.mean()))
