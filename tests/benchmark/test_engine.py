@@ -13,12 +13,12 @@ from sklearn.preprocessing import StandardScaler
 
 from aggmap.benchmark.checks import check_trial
 from aggmap.benchmark.evaluate import train
-from aggmap.benchmark.fitting import predict
+from aggmap.benchmark.fitting import Fitter, predict
 from aggmap.benchmark.map_fitting import mapped_rows, save_map
 from aggmap.benchmark.mapping import fold_geometry
 from aggmap.benchmark.noise import noisy_test_sets
 from aggmap.benchmark.splits import make_splits
-from aggmap.benchmark.tuning import choose_epochs
+from aggmap.benchmark.tuning import choose, choose_epochs, run_unit, tune, tuning_units
 from aggmap.errors import InputError
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.plan import Plan
@@ -168,6 +168,21 @@ def test_shapley_on_too_wide_a_table_is_refused_before_training(make_dataset, ro
     (trial,), dataset = Plan(config, root / "workflow").trials, make_dataset(n_features=2001)
     with pytest.raises(InputError, match="at most 2,000 features"):
         check_trial(trial, dataset, make_splits(dataset, trial.task))
+
+
+@pytest.mark.parametrize("method", ["lgr", "svm"])
+def test_tuning_units_can_run_in_any_order(make_dataset, root, method):
+    dataset = make_dataset(shift=0.8)
+    data = dataset.table, dataset.codes, make_splits(dataset, STRICT).whole.inner
+    fitter = Fitter(Catalogue(root / "workflow", {}).method(method, STRICT))
+
+    backwards = {
+        unit: run_unit(fitter, unit, *data) for unit in tuning_units(fitter, data[2])[::-1]
+    }
+
+    best, expected = choose(fitter, backwards, *data[1:], "brier"), tune(fitter, *data, "brier")
+    assert best.setting == expected.setting
+    np.testing.assert_array_equal(best.probabilities, expected.probabilities)
 
 
 def test_epoch_rules():

@@ -1,13 +1,13 @@
 """One fit of a method in one setting: its steps and its estimator, as a model of the table."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.model_selection import PredefinedSplit, StratifiedKFold
+from sklearn.model_selection import ParameterGrid, PredefinedSplit, StratifiedKFold
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
@@ -22,6 +22,22 @@ Setting = Mapping[str, Any]
 Labelled = tuple[pd.DataFrame, np.ndarray]
 
 _CALIBRATION_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """What one setting gave on the rows that its fit left out.
+
+    Attributes
+    ----------
+    probabilities : ndarray of shape (n_held_out, n_classes)
+    best_epoch, curve : optional
+        Where epochs are tuned: the best one, and the validation score after each.
+    """
+
+    probabilities: np.ndarray
+    best_epoch: int | None = None
+    curve: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
@@ -74,6 +90,24 @@ class Fitter:
             held_out = Pipeline(steps).transform(validation[0]) if steps else validation[0]
             estimator.fit(values, codes, X_val=held_out, y_val=validation[1])
         return Pipeline([*steps, ("estimator", estimator)]) if steps else estimator
+
+    def setting_groups(self) -> list[tuple[int, ...]]:
+        """Positions in the grid, in the groups that `validate` takes. A network's are single."""
+        return [(position,) for position in range(len(ParameterGrid(self.method.grid)))]
+
+    def validate(
+        self, settings: Sequence[Setting], training: Labelled, validation: Labelled
+    ) -> list[HeldOut]:
+        """Fit one of the `setting_groups` on ``training``, and predict ``validation``."""
+        return [self._validate_one(setting, training, validation) for setting in settings]
+
+    def _validate_one(self, setting: Setting, training: Labelled, validation: Labelled) -> HeldOut:
+        model = self.fit(setting, training, validation if self.method.tune_epochs else None)
+        probabilities = predict(model, validation[0], max(*training[1], *validation[1]) + 1)
+        if not self.method.tune_epochs:
+            return HeldOut(probabilities)
+        network: Any = model[-1] if isinstance(model, Pipeline) else model
+        return HeldOut(probabilities, network.best_epoch_, network.history_["val_score"].to_numpy())
 
     @property
     def keeps_inner_models(self) -> bool:

@@ -1,15 +1,27 @@
-"""Choose a method's setting, and a network's epoch count, on inner folds."""
+"""Choose a method's setting, and a network's epoch count, on inner folds.
 
+The work is cut into units. `run_unit` depends on its arguments alone, so units can run in any order
+and in any process. `choose` then needs only their results.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import ParameterGrid
-from sklearn.pipeline import Pipeline
 
-from aggmap.benchmark.fitting import Fitter, Setting, predict
+from aggmap.benchmark.fitting import Fitter, HeldOut, Setting
 from aggmap.benchmark.metrics import LOWER_IS_BETTER, score
+
+
+@dataclass(frozen=True)
+class TuningUnit:
+    """One inner fold, and the settings that share work on it, as positions in the method's grid."""
+
+    inner_fold: int
+    settings: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -22,61 +34,62 @@ class Tried:
     setting: Setting
     probabilities: np.ndarray
     score: float
-    model: Any
+    model: Any = None
 
 
 def tune(
     fitter: Fitter, table: pd.DataFrame, codes: np.ndarray, inner: np.ndarray, metric: str
 ) -> Tried:
     """The best setting of the method's grid; of equals, the first."""
-    sign = 1 if metric in LOWER_IS_BETTER else -1
-    tried = (
-        _try(fitter, setting, table, codes, inner, metric)
-        for setting in ParameterGrid(fitter.method.grid)
-    )
-    return min(tried, key=lambda each: sign * each.score)
+    if fitter.keeps_inner_models:
+        return _tune_inner_models(fitter, table, codes, inner, metric)
+    units = tuning_units(fitter, inner)
+    results = {unit: run_unit(fitter, unit, table, codes, inner) for unit in units}
+    return choose(fitter, results, codes, inner, metric)
 
 
-def _try(
+def tuning_units(fitter: Fitter, inner: np.ndarray) -> list[TuningUnit]:
+    """Units that hold each setting once in each inner fold."""
+    groups = fitter.setting_groups()
+    return [TuningUnit(int(fold), group) for fold in np.unique(inner) for group in groups]
+
+
+def run_unit(
+    fitter: Fitter, unit: TuningUnit, table: pd.DataFrame, codes: np.ndarray, inner: np.ndarray
+) -> list[HeldOut]:
+    """Fit each of the unit's settings without its inner fold, and predict that fold."""
+    grid, held = ParameterGrid(fitter.method.grid), inner == unit.inner_fold
+    settings = [grid[position] for position in unit.settings]
+    return fitter.validate(settings, (table[~held], codes[~held]), (table[held], codes[held]))
+
+
+def choose(
     fitter: Fitter,
-    setting: Setting,
-    table: pd.DataFrame,
+    results: Mapping[TuningUnit, Sequence[HeldOut]],
     codes: np.ndarray,
     inner: np.ndarray,
     metric: str,
 ) -> Tried:
-    model = None
-    if fitter.keeps_inner_models:
-        model = fitter.fit_on_folds(setting, (table, codes), inner)
-        probabilities = model.inner_proba_
-    else:
-        setting, probabilities = _cross_predict(fitter, setting, table, codes, inner)
-    folds = inner == np.unique(inner)[:, None]
-    scores = [score(metric, codes[held], probabilities[held]) for held in folds]
-    # A metric can be undefined in a fold that lacks a class; over all folds it is not.
-    mean = np.mean(scores) if np.isfinite(scores).all() else score(metric, codes, probabilities)
-    print(f"{dict(setting)}: inner {metric} {mean:.4f}", flush=True)
-    return Tried(setting, probabilities, float(mean), model)
-
-
-def _cross_predict(
-    fitter: Fitter, setting: Setting, table: pd.DataFrame, codes: np.ndarray, inner: np.ndarray
-) -> tuple[Setting, np.ndarray]:
-    """The setting, with its epochs if those are tuned, and its out-of-fold probabilities."""
-    rule = fitter.method.tune_epochs
-    probabilities = np.empty((len(codes), codes.max() + 1))
-    curves = []
-    for number in np.unique(inner):
-        held = inner == number
-        validation = table[held], codes[held]
-        model = fitter.fit(setting, (table[~held], codes[~held]), validation if rule else None)
-        probabilities[held] = predict(model, validation[0], probabilities.shape[1])
-        if rule:
-            network: Any = model[-1] if isinstance(model, Pipeline) else model
-            curves.append((network.best_epoch_, network.history_["val_score"].to_numpy()))
-    if rule:
-        setting = {**setting, "epochs": choose_epochs(curves, rule)}
-    return setting, probabilities
+    """The best setting by the results of all `tuning_units`, with its epochs if those are tuned."""
+    by_setting_and_fold = {
+        (position, unit.inner_fold): result
+        for unit, unit_results in results.items()
+        for position, result in zip(unit.settings, unit_results, strict=True)
+    }
+    tried = []
+    for position, setting in enumerate(ParameterGrid(fitter.method.grid)):
+        probabilities = np.empty((len(codes), codes.max() + 1))
+        curves = []
+        for fold in np.unique(inner):
+            result = by_setting_and_fold[position, fold]
+            probabilities[inner == fold] = result.probabilities
+            if result.best_epoch is not None and result.curve is not None:
+                curves.append((result.best_epoch, result.curve))
+        if rule := fitter.method.tune_epochs:
+            setting = {**setting, "epochs": choose_epochs(curves, rule)}
+        mean = _inner_score(setting, probabilities, codes, inner, metric)
+        tried.append(Tried(setting, probabilities, mean))
+    return _best(tried, metric)
 
 
 def choose_epochs(curves: list[tuple[int, np.ndarray]], rule: str) -> int:
@@ -86,3 +99,33 @@ def choose_epochs(curves: list[tuple[int, np.ndarray]], rule: str) -> int:
     # A fold that stopped early stays at its last value.
     scores = pd.DataFrame([pd.Series(curve) for _, curve in curves]).ffill(axis=1)
     return int(scores.mean().argmax()) + 1
+
+
+def _tune_inner_models(
+    fitter: Fitter, table: pd.DataFrame, codes: np.ndarray, inner: np.ndarray, metric: str
+) -> Tried:
+    """For a method that runs the inner folds itself, in one fit for each setting."""
+
+    def fit(setting: Setting) -> Tried:
+        model = fitter.fit_on_folds(setting, (table, codes), inner)
+        mean = _inner_score(setting, model.inner_proba_, codes, inner, metric)
+        return Tried(setting, model.inner_proba_, mean, model)
+
+    return _best(map(fit, ParameterGrid(fitter.method.grid)), metric)
+
+
+def _inner_score(
+    setting: Setting, probabilities: np.ndarray, codes: np.ndarray, inner: np.ndarray, metric: str
+) -> float:
+    """The mean of the inner folds' scores, which also goes to the log."""
+    folds = inner == np.unique(inner)[:, None]
+    scores = [score(metric, codes[held], probabilities[held]) for held in folds]
+    # A metric can be undefined in a fold that lacks a class; over all folds it is not.
+    mean = np.mean(scores) if np.isfinite(scores).all() else score(metric, codes, probabilities)
+    print(f"{dict(setting)}: inner {metric} {mean:.4f}", flush=True)
+    return float(mean)
+
+
+def _best(tried: Iterable[Tried], metric: str) -> Tried:
+    sign = 1 if metric in LOWER_IS_BETTER else -1
+    return min(tried, key=lambda each: sign * each.score)
