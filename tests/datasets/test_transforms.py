@@ -21,6 +21,7 @@ CLR = {"name": "clr", "pseudocount": 1}
         ("clr", [1, np.e**2, np.nan], [-1, 1, np.nan]),
         ("cpm", [1, 3, np.nan], [250_000, 750_000, np.nan]),
         (["cpm", "log10"], [5, 0.5, 44.5], [5, 4, np.log10(890_000)]),
+        ({"name": "clip", "bound": 5}, [-9, -1, 36_893, np.nan], [-5, -1, 5, np.nan]),
         (CLR, [np.nan, np.nan], [np.nan, np.nan]),
     ],
 )
@@ -43,6 +44,7 @@ def test_one_row_gives_the_same_as_a_batch(values, transform):
     [
         (CLR, [1, -0.5], r"-0\.5 of feature 'b' in sample 's'.*log scale"),
         ("log10", [1, 0], "pseudocount"),
+        ({"name": "clip"}, [1, 1], "bound"),
         ("cpm", [0, 0], "no counts"),
         ("log2", [1, 1], "Did you mean 'log2p1'"),
     ],

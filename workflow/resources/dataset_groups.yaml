@@ -16,6 +16,11 @@ tcga_sg:
   [brca_stage, coad_stage, kirc_stage, skcm_stage, stad_stage, lihc_stage, luad_stage, lusc_stage,
    thca_stage, ucec_stage, cesc_grade, hnsc_grade, kirc_grade, lgg_grade, lihc_grade, paad_grade,
    stad_grade, ucec_grade]
+tcga_panels:
+  [tcga_panel_brca_stage, tcga_panel_coad_stage, tcga_panel_kirc_stage, tcga_panel_skcm_stage,
+   tcga_panel_stad_stage, tcga_panel_lihc_stage, tcga_panel_luad_stage, tcga_panel_lusc_stage,
+   tcga_panel_ucec_stage, tcga_panel_hnsc_grade, tcga_panel_kirc_grade, tcga_panel_lgg_grade,
+   tcga_panel_lihc_grade, tcga_panel_paad_grade, tcga_panel_stad_grade, tcga_panel_ucec_grade]
 smith:
   [smith_brca_stage, smith_coad_stage, smith_kirc_stage, smith_skcm_stage, smith_stad_stage,
    smith_lihc_stage, smith_luad_stage, smith_lusc_stage, smith_thca_stage, smith_ucec_stage,

@@ -105,6 +105,9 @@ properties:
   drop: {$ref: "#/$defs/names", description: Columns or rows of the table to leave out.}
   keep: {$ref: "#/$defs/names", description: Real features that look like an id or the label.}
   features: {$ref: "#/$defs/file", description: A file that lists the only features to use.}
+  feature_pattern:
+    type: string
+    description: A regular expression. Only names in which it is found are features.
   feature_groups:
     $ref: "#/$defs/file"
     description: A file of features and their groups, which become the channels.
@@ -114,7 +117,8 @@ properties:
   permute: {type: integer, minimum: 0, description: The seed of one fixed shuffle of the features.}
   transform:
     description: >-
-      log2p1, log10, clr or cpm; or {name: log10 or clr, pseudocount: 0.5}; or a list of these.
+      log2p1, log10, clr or cpm; or {name: log10 or clr, pseudocount: 0.5}; or
+      {name: clip, bound: 5}; or a list of these.
     if: {type: array}
     then: {items: {$ref: "#/$defs/transform"}}
     else: {$ref: "#/$defs/transform"}
@@ -197,7 +201,8 @@ $defs:
       additionalProperties: false
       required: [name]
       properties:
-        name: {enum: [log10, clr], description: The transform.}
+        name: {enum: [log10, clr, clip], description: The transform.}
+        bound: {type: number, exclusiveMinimum: 0, description: The largest size of a value.}
         pseudocount:
           type: [number, string]  # YAML reads 1e-6 as text
           minimum: 0

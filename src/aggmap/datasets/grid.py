@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import io
 import re
 import warnings
 import zipfile
@@ -25,7 +26,7 @@ from aggmap.errors import InputError, listing
 _TEXT = pa.large_string()
 _SEPARATORS = "\t;,|"  # in order of preference: a comma may also be a decimal mark
 _INVISIBLE = " \t\r\n\u00a0\u2007\u202f\u3000\u200b\ufeff"
-_OTHER_FORMATS = {".xls", ".xlsb", ".ods", ".numbers", ".rds", ".rda", ".rdata", ".h5ad", ".zip"}
+_OTHER_FORMATS = {".xls", ".xlsb", ".ods", ".numbers", ".rds", ".rda", ".rdata", ".h5ad"}
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Grid:
 
 
 def read_grid(path: Path, sheet: object = None) -> Grid:
-    """Read delimited text (gzipped or not), a sheet of a workbook, or a Parquet file."""
+    """Read delimited text (plain, gzipped or zipped), a sheet of a workbook, or a Parquet file."""
     suffix = path.suffix.lower()
     if suffix in _OTHER_FORMATS:
         raise InputError(f"{path}: {suffix} files cannot be read. Save it as .csv or .xlsx.")
@@ -81,8 +82,21 @@ def read_grid(path: Path, sheet: object = None) -> Grid:
 
 
 def open_text(path: Path, errors: str = "strict") -> IO[str]:
+    if path.suffix.lower() == ".zip":
+        return io.TextIOWrapper(_only_member(path), encoding="utf-8-sig", errors=errors)
     opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
     return opener(path, "rt", encoding="utf-8-sig", errors=errors)
+
+
+def _only_member(path: Path) -> IO[bytes]:
+    with zipfile.ZipFile(path) as archive:  # an open member keeps the file open
+        members = [member for member in archive.infolist() if not member.is_dir()]
+        if len(members) != 1:
+            raise InputError(f"{path} holds {len(members)} files. Unpack it, and name the table.")
+        try:
+            return archive.open(members[0])
+        except RuntimeError as why:  # a password, or an unknown compression
+            raise InputError(f"{path} cannot be unpacked ({why}). Unpack it yourself.") from None
 
 
 @contextmanager

@@ -68,7 +68,7 @@ def read_samples(sheet: Sheet, entry: Entry, labels: pd.DataFrame | None) -> Sam
     if sheet.fields is not None:
         own = sheet.fields[~sheet.fields.index.duplicated()]
         fields = fields.join(own.drop(columns=list(fields), errors="ignore"))
-    values = sheet.without(described).numbers(entry.get("decimal"))
+    values = _matching(sheet.without(described), entry).numbers(entry.get("decimal"))
     facts = {
         name: text[~text.index.duplicated()].to_dict() for name, text in about_features.items()
     }
@@ -149,6 +149,20 @@ def _drop(sheet: Sheet, entry: Entry, elsewhere: list[str] | None) -> Sheet:
         elif sample := find(name, sheet.rows.index):
             samples.append(sample)
     return sheet.without(features).select(rows=~sheet.rows.index.isin(samples))
+
+
+def _matching(sheet: Sheet, entry: Entry) -> Sheet:
+    """The columns in whose names ``feature_pattern`` is found."""
+    try:
+        pattern = re.compile(entry.get("feature_pattern", ""))
+    except re.error as error:
+        raise InputError(f"`feature_pattern` is no regular expression: {error}.") from None
+    matches = [bool(pattern.search(name)) for name in sheet.columns.index]
+    if matches and not any(matches):
+        raise InputError(
+            f"{sheet.source}: `feature_pattern` matches none of {listing(sheet.columns.index, 5)}."
+        )
+    return sheet.select(columns=matches)
 
 
 def _distinct(sheet: Sheet, entry: Entry, notes: list[str]) -> Sheet:

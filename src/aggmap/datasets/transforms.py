@@ -9,7 +9,7 @@ import pandas as pd
 from aggmap.datasets.sources import as_list
 from aggmap.errors import InputError, suggestion
 
-_NAMES = ("log2p1", "log10", "clr", "cpm")
+_NAMES = ("log2p1", "log10", "clr", "cpm", "clip")
 _BLOCK = 256  # rows held in double precision at a time
 
 
@@ -20,8 +20,8 @@ def apply_transform(table: pd.DataFrame, transform: Any) -> pd.DataFrame:
     ----------
     table : DataFrame of shape (n_samples, n_features)
     transform : str, mapping, list or None
-        "log2p1", "log10", "clr" or "cpm"; ``{"name": "clr", "pseudocount": 0.5}``; or a list of
-        these, applied in order.
+        "log2p1", "log10", "clr" or "cpm"; ``{"name": "clr", "pseudocount": 0.5}``;
+        ``{"name": "clip", "bound": 5}``; or a list of these, applied in order.
 
     Returns
     -------
@@ -40,12 +40,14 @@ def apply_transform(table: pd.DataFrame, transform: Any) -> pd.DataFrame:
         block = table.iloc[start : start + _BLOCK]
         values = np.ascontiguousarray(block.to_numpy(np.float32), dtype=float)
         for step in steps:
-            values = _apply(step["name"], float(step.get("pseudocount", 0)), values, block)
+            values = _apply(step, values, block)
         result[start : start + _BLOCK] = values
     return pd.DataFrame(result, table.index, table.columns, copy=False)
 
 
-def _apply(name: str, pseudocount: float, values: np.ndarray, block: pd.DataFrame) -> np.ndarray:
+def _apply(step: Mapping[str, Any], values: np.ndarray, block: pd.DataFrame) -> np.ndarray:
+    name, pseudocount = step["name"], float(step.get("pseudocount", 0))
+
     def refuse(wrong: np.ndarray, remedy: str) -> None:
         if wrong.any():
             row, column = np.argwhere(wrong)[0]
@@ -56,6 +58,10 @@ def _apply(name: str, pseudocount: float, values: np.ndarray, block: pd.DataFram
 
     if name not in _NAMES:
         raise InputError(f"There is no transform {name!r}. {suggestion(name, _NAMES)}")
+    if (name == "clip") != ("bound" in step):
+        raise InputError("`clip` and `bound` go together: `transform: {name: clip, bound: 5}`.")
+    if name == "clip":
+        return values.clip(-step["bound"], step["bound"])
     refuse(values < 0, "Negative values suggest a table on a log scale: remove `transform`.")
     if name == "log2p1":
         return np.log2(values + 1)

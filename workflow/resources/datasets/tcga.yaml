@@ -401,3 +401,146 @@ panel_coadread_stage:
   table: tcga-panel/coadread/rna_clean.csv
   duplicates: first  # three patients have two rows
   expect: {samples: 301, features: 1577, classes: {I-II: 162, III-IV: 139}}
+
+# 16 of the paper's 18 tasks on panels of about 1,550 genes, which were not chosen by label.
+
+tcga_panel_brca_stage:
+  title: BRCA stage (TCGA panel)
+  credit: >-
+    TCGA Research Network, through PORPOISE (Chen et al. 2022, Cancer Cell 40:865; GPL-3.0);
+    Liu et al. (2018) Cell 173:400
+  download:
+    tcga-clinical: *clinical_download
+    porpoise:
+      url: https://raw.githubusercontent.com/mahmoodlab/PORPOISE/3390dc40e15995ba852d7a561faf0e996cf20501/datasets_csv_mutsig/
+      files:
+        tcga_brca_all_clean.csv.zip: 4bc9de58ef6e8f8f7566fef6512c6c7db62cb827e4117b6f356d679e26e3e5f8
+        tcga_coadread_all_clean.csv.zip: 12121e5c92bf29bbd264bb3d2ed45fb115d0b87e9dbb57e9bf810c2e245b1d10
+        tcga_gbmlgg_all_clean.csv.zip: 2d07efeaecddd185c41f2186280f5900f69df381efb40efb59016d61a84eb635
+        tcga_hnsc_all_clean.csv.zip: cf273fdb10a5d6027dd73113c80d8f4a77451e0d8245f127278a796037db5391
+        tcga_kirc_all_clean.csv.zip: 97c0748a8900af7723a199299ecc026e2ae83134400b359b1b2bf776c4d4d31b
+        tcga_lihc_all_clean.csv.zip: 2263a062cfa8fda38bfe6abcafe1ab05523cca74a4b1644379d812ab8af47fea
+        tcga_luad_all_clean.csv.zip: 75da300c70de2c3aa59ecf03bcf3ed66bae2a96731413c4188b24a5314259403
+        tcga_lusc_all_clean.csv.zip: fbbdf5e3c9b467084e216ca9cc4a8bedc4c6e6f5493d3c1b7b17ae38418a478d
+        tcga_paad_all_clean.csv.zip: 2f3be72e20f3376dc7b441571fca5489f053ddf72868c786844693a07cfa2e85
+        tcga_skcm_all_clean.csv.zip: 99e02653fd3ad70df54a7137975817357d68f1bfacb5c514dba4b40b78e969f2
+        tcga_stad_all_clean.csv.zip: c8e5987e2ad24b8b95a065d5f44338bf9176651b53d8a17a98ce7aa9e904220d
+  table: porpoise/tcga_brca_all_clean.csv.zip
+  labels: *clinical
+  id: [case_id, bcr_patient_barcode]
+  duplicates: first  # a row for each slide
+  feature_pattern: _rnaseq$
+  transform: {name: clip, bound: 5}  # z-scores in the thousands would crush min-max scaling
+  label: ajcc_pathologic_tumor_stage
+  label_pattern: *stage
+  classes: *late
+  expect: {samples: 934, features: 1558, classes: {I-II: 711, III-IV: 223}}
+  published: *stage_and_grade_paper
+
+tcga_panel_coad_stage:
+  base: tcga_panel_brca_stage
+  title: COAD stage (TCGA panel)
+  table: porpoise/tcga_coadread_all_clean.csv.zip
+  where: {type: COAD}
+  expect: {samples: 248, features: 1550, classes: {I-II: 138, III-IV: 110}}
+
+tcga_panel_kirc_stage:
+  base: tcga_panel_brca_stage
+  title: KIRC stage (TCGA panel)
+  table: porpoise/tcga_kirc_all_clean.csv.zip
+  expect: {samples: 343, features: 1556, classes: {I-II: 223, III-IV: 120}}
+
+tcga_panel_skcm_stage:
+  base: tcga_panel_brca_stage
+  title: SKCM stage (TCGA panel)
+  table: porpoise/tcga_skcm_all_clean.csv.zip
+  expect: {samples: 209, features: 1602, classes: {I-II: 110, III-IV: 99}}
+
+tcga_panel_stad_stage:
+  base: tcga_panel_brca_stage
+  title: STAD stage (TCGA panel)
+  table: porpoise/tcga_stad_all_clean.csv.zip
+  expect: {samples: 341, features: 1558, classes: {I-II: 153, III-IV: 188}}
+
+tcga_panel_lihc_stage:
+  base: tcga_panel_brca_stage
+  title: LIHC stage (TCGA panel)
+  table: porpoise/tcga_lihc_all_clean.csv.zip
+  classes: &beyond_first {I: I, II-IV: [II, III, IV]}
+  expect: {samples: 313, features: 1550, classes: {I: 158, II-IV: 155}}
+
+tcga_panel_luad_stage:
+  base: tcga_panel_lihc_stage
+  title: LUAD stage (TCGA panel)
+  table: porpoise/tcga_luad_all_clean.csv.zip
+  expect: {samples: 446, features: 1555, classes: {I: 247, II-IV: 199}}
+
+tcga_panel_lusc_stage:
+  base: tcga_panel_lihc_stage
+  title: LUSC stage (TCGA panel)
+  table: porpoise/tcga_lusc_all_clean.csv.zip
+  expect: {samples: 446, features: 1556, classes: {I: 220, II-IV: 226}}
+
+tcga_panel_ucec_stage:
+  base: panel_stad_stage
+  title: UCEC stage (TCGA panel)
+  download:
+    tcga-clinical: *clinical_download
+    tcga-panel/ucec:
+      url: https://raw.githubusercontent.com/mahmoodlab/SurvPath/7fe12cfd6e5a44740f8d00053fae0afde3133d2d/datasets_csv/raw_rna_data/xena/ucec/
+      files:
+        rna_clean.csv: 87a8ca8731abac0e8e0e2b4748ebf34d026041f3069bdd565f22376757b78801
+  table: tcga-panel/ucec/rna_clean.csv
+  duplicates: first  # one patient has several rows
+  label: clinical_stage
+  classes: *beyond_first
+  expect: {samples: 147, features: 1577, classes: {I: 79, II-IV: 68}}
+  published: *stage_and_grade_paper
+
+tcga_panel_hnsc_grade:
+  base: tcga_panel_brca_stage
+  title: HNSC grade (TCGA panel)
+  table: porpoise/tcga_hnsc_all_clean.csv.zip
+  label: histological_grade
+  label_pattern: null
+  classes: {G1-G2: [G1, G2], G3-G4: [G3, G4]}
+  expect: {samples: 404, features: 1557, classes: {G1-G2: 300, G3-G4: 104}}
+
+tcga_panel_kirc_grade:
+  base: tcga_panel_hnsc_grade
+  title: KIRC grade (TCGA panel)
+  table: porpoise/tcga_kirc_all_clean.csv.zip
+  expect: {samples: 338, features: 1556, classes: {G1-G2: 157, G3-G4: 181}}
+
+tcga_panel_lgg_grade:
+  base: tcga_panel_hnsc_grade
+  title: LGG grade (TCGA panel)
+  table: porpoise/tcga_gbmlgg_all_clean.csv.zip
+  where: {type: LGG}
+  expect: {samples: 478, features: 1544, classes: {G1-G2: 229, G3-G4: 249}}
+
+tcga_panel_lihc_grade:
+  base: tcga_panel_hnsc_grade
+  title: LIHC grade (TCGA panel)
+  table: porpoise/tcga_lihc_all_clean.csv.zip
+  expect: {samples: 328, features: 1550, classes: {G1-G2: 204, G3-G4: 124}}
+
+tcga_panel_paad_grade:
+  base: tcga_panel_hnsc_grade
+  title: PAAD grade (TCGA panel)
+  table: porpoise/tcga_paad_all_clean.csv.zip
+  expect: {samples: 164, features: 1553, classes: {G1-G2: 117, G3-G4: 47}}
+
+tcga_panel_stad_grade:
+  base: tcga_panel_hnsc_grade
+  title: STAD grade (TCGA panel)
+  table: porpoise/tcga_stad_all_clean.csv.zip
+  expect: {samples: 340, features: 1558, classes: {G1-G2: 131, G3-G4: 209}}
+
+tcga_panel_ucec_grade:
+  base: tcga_panel_ucec_stage
+  title: UCEC grade (TCGA panel)
+  label: histological_grade
+  label_pattern: null
+  classes: {G1-G2: [G1, G2], G3-G4: [G3, High Grade]}
+  expect: {samples: 147, features: 1577, classes: {G1-G2: 33, G3-G4: 114}}
