@@ -9,16 +9,16 @@ from pathlib import Path
 import pandas as pd
 
 from aggmap.archive import StrPath
-from aggmap.benchmark.audit import protocol_tables
-from aggmap.benchmark.claims import Paper
 from aggmap.benchmark.collect import Tables, TrialTables
 from aggmap.benchmark.mapping import whole_map
 from aggmap.benchmark.pictures import examples
 from aggmap.benchmark.provenance import describe_dataset, describe_software
-from aggmap.benchmark.reproduction import reproduction_table
 from aggmap.benchmark.significance import pool_differences, rank_methods
 from aggmap.benchmark.splits import load_split_data
 from aggmap.datasets.record import Dataset
+from aggmap.paper.audit import protocol_tables
+from aggmap.paper.claims import Paper
+from aggmap.paper.reproduction import reproduction_table
 from aggmap.plan.experiments import ANALYSES, STUDY_COLUMNS, Trial
 from aggmap.plan.plan import Plan
 from aggmap.plan.specs import Entry

@@ -5,7 +5,7 @@ from string import ascii_lowercase
 import numpy as np
 import pandas as pd
 
-from aggmap.benchmark.reproduction import TOLERANCES, VERDICTS, is_close
+from aggmap.paper.reproduction import TOLERANCES, VERDICTS, is_close
 from aggmap.report.blocks import Block, Section, Text
 from aggmap.report.findings import Finding
 from aggmap.report.tables import Table

@@ -5,7 +5,7 @@ from scipy import stats
 from scipy.special import expit
 from sklearn.metrics import log_loss, roc_auc_score
 
-from aggmap.benchmark.audit import compare_protocols, protocol_tables
+from aggmap.paper.audit import compare_protocols, protocol_tables
 from aggmap.plan.plan import Plan
 from aggmap.plan.schema import read_yaml
 

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binomtest
 
-from aggmap.benchmark.claims import Claim, Paper, Reading
+from aggmap.paper.claims import Claim, Paper, Reading
 from aggmap.plan.experiments import ANALYSES, SETTING_STUDIES, STUDY_COLUMNS, Trial
 
 VERDICTS = ("reproduced", "differs", "not comparable", "not run")

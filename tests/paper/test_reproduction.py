@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from aggmap.benchmark.claims import Claim, Paper
-from aggmap.benchmark.reproduction import Measure, judge, reproduction_table
+from aggmap.paper.claims import Claim, Paper
+from aggmap.paper.reproduction import Measure, judge, reproduction_table
 from aggmap.plan.experiments import ANALYSES, STUDY_COLUMNS
 from aggmap.plan.plan import Plan
 from aggmap.plan.schema import read_yaml

@@ -1,0 +1,1 @@
+"""The papers' claims and conclusions, their verdicts, and the audit of the protocol."""
