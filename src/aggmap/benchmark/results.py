@@ -13,8 +13,9 @@ from aggmap.benchmark.collect import Tables, TrialTables
 from aggmap.benchmark.mapping import whole_map
 from aggmap.benchmark.pictures import examples
 from aggmap.benchmark.provenance import describe_dataset, describe_software
-from aggmap.benchmark.significance import pool_differences, rank_methods
+from aggmap.benchmark.significance import Families, pool_differences, rank_methods
 from aggmap.benchmark.splits import load_split_data
+from aggmap.datasets.overlap import Fingerprint, find_families
 from aggmap.datasets.record import Dataset
 from aggmap.paper.audit import protocol_tables
 from aggmap.paper.claims import Paper
@@ -43,12 +44,14 @@ def write_results(plan: Plan, available: Collection[str], folder: Path) -> None:
 
     tables: Tables = defaultdict(list)
     experiments = {each["name"]: each for each in provenance["experiments"]}
+    fingerprints: defaultdict[str, dict[str, Fingerprint]] = defaultdict(dict)
     for trial in plan.trials:
         done = finished[id(trial)]
         if ("", "data") not in done:
             continue
         files = plan.paths.data(trial.task), plan.paths.splits(trial.task)
         dataset, splits = load_split_data(*files)
+        fingerprints[trial.experiment["name"]][trial.task.dataset] = Fingerprint.of(dataset)
         facts = describe_dataset(trial, dataset, splits)
         if ("", "map") in done:
             facts |= _store_map(plan, trial, dataset, folder)
@@ -58,8 +61,12 @@ def write_results(plan: Plan, available: Collection[str], folder: Path) -> None:
         for name, parts in TrialTables(plan, trial, dataset, done).gather().items():
             tables[name] += parts
 
-    tables["ranks"] = _by_experiment(rank_methods, tables["summary"])
-    tables["pooled"] = _by_experiment(pool_differences, tables["pairwise"])
+    families = {name: find_families(datasets) for name, datasets in fingerprints.items()}
+    for name, family_of in families.items():
+        for facts in experiments[name]["datasets"]:
+            facts["family"] = family_of[facts["id"]]
+    tables["ranks"] = _by_experiment(rank_methods, tables["summary"], families)
+    tables["pooled"] = _by_experiment(pool_differences, tables["pairwise"], families)
     tables["protocols"] = list(protocol_tables(plan, tables["predictions"]))
     if plan.follows_paper:
         tables["reproduction"] = [reproduction_table(Paper(plan.workflow), plan.trials, tables)]
@@ -131,13 +138,15 @@ def _store_models(
 
 
 def _by_experiment(
-    over_datasets: Callable[[pd.DataFrame], pd.DataFrame], parts: list[pd.DataFrame]
+    over_datasets: Callable[[pd.DataFrame, Families], pd.DataFrame],
+    parts: list[pd.DataFrame],
+    families: dict[str, dict[str, str]],
 ) -> list[pd.DataFrame]:
     if not parts:
         return []
     keys = ["experiment", "protocol", "cut_down"]
     results = [
-        over_datasets(rows).assign(**dict(zip(keys, values, strict=True)))
+        over_datasets(rows, families[values[0]]).assign(**dict(zip(keys, values, strict=True)))
         for values, rows in pd.concat(parts).groupby(keys, sort=False)
     ]
     return [each[[*keys, *each.columns.drop(keys)]] for each in results]

@@ -13,10 +13,14 @@ from aggmap.benchmark.scoring import Evidence
 from aggmap.datasets.record import Design
 from aggmap.errors import InputError
 
+# For each dataset, a name that it has in common with those that share samples with it.
+Families = Mapping[str, str]
+
 _PAIR = ["metric", "method", "other"]
 _TEST = ["difference", "ci_low", "ci_high", "p_value"]
 _RANK_COLUMNS = [
-    *("metric", "method", "mean_rank", "wins", "n_datasets", "friedman_p", "critical_difference")
+    *("metric", "method", "mean_rank", "wins", "n_datasets", "n_independent"),
+    *("friedman_p", "critical_difference"),
 ]
 
 
@@ -58,15 +62,17 @@ def compare_methods(
     return _with_holm(rows, [*_PAIR, *_TEST, "standard_error", "degrees_of_freedom"])
 
 
-def pool_differences(pairwise: pd.DataFrame) -> pd.DataFrame:
+def pool_differences(pairwise: pd.DataFrame, families: Families | None = None) -> pd.DataFrame:
     """Each pair's mean difference over datasets, with Welch and Satterthwaite's interval.
 
-    It speaks of these datasets, taken as independent, and not of others that are like them.
+    It speaks of these datasets, and not of others that are like them.
 
     Parameters
     ----------
     pairwise : DataFrame
         One experiment's rows from `compare_methods`, for all its datasets.
+    families : mapping, optional
+        Within a family, errors are taken as fully correlated. By default, all are independent.
 
     Returns
     -------
@@ -78,8 +84,12 @@ def pool_differences(pairwise: pd.DataFrame) -> pd.DataFrame:
     for pair, tests in pairwise.dropna(subset="standard_error").groupby(_PAIR, sort=False):
         if len(tests) < 2:
             continue
-        variances = (tests["standard_error"] / len(tests)) ** 2
-        freedom = variances.sum() ** 2 / (variances**2 / tests["degrees_of_freedom"]).sum()
+        by_family = tests.groupby(
+            tests["dataset"].map(families).to_numpy() if families else np.arange(len(tests))
+        )
+        variances = (by_family["standard_error"].sum() / len(tests)) ** 2
+        freedoms = by_family["degrees_of_freedom"].min()
+        freedom = variances.sum() ** 2 / (variances**2 / freedoms).sum()
         mean, error = tests["difference"].mean(), np.sqrt(variances.sum())
         low, high = stats.t.interval(1 - ALPHA, freedom, mean, error)
         p_value = 2 * stats.t.sf(abs(mean) / error, freedom)
@@ -99,20 +109,23 @@ def holm(p_values: pd.Series) -> pd.Series:
     return adjusted.reindex(p_values.index)
 
 
-def rank_methods(summary: pd.DataFrame) -> pd.DataFrame:
+def rank_methods(summary: pd.DataFrame, families: Families | None = None) -> pd.DataFrame:
     """Rank methods over the datasets on which all of them have a score (Demšar 2006).
 
     Parameters
     ----------
     summary : DataFrame
         One experiment's rows, with columns ``dataset, method, metric, mean``.
+    families : mapping, optional
+        A family counts once, with its mean ranks. By default, each dataset counts.
 
     Returns
     -------
     DataFrame
         Columns ``metric, method, mean_rank`` (1 is best), ``wins`` (datasets on which no method
-        is better), ``n_datasets, friedman_p`` and Nemenyi's ``critical_difference``. It has no
-        rows for fewer than two datasets or methods.
+        is better), ``n_datasets, n_independent`` (families), ``friedman_p`` and Nemenyi's
+        ``critical_difference``, both NaN for one family. It has no rows for fewer than two
+        datasets or methods.
     """
     rows = []
     for metric, scores in summary.groupby("metric", sort=False):
@@ -123,7 +136,12 @@ def rank_methods(summary: pd.DataFrame) -> pd.DataFrame:
             continue
         ranks = means.rank(axis=1, ascending=metric in LOWER_IS_BETTER)
         wins = ranks.eq(ranks.min(axis=1), axis=0).sum()
-        overall = n_datasets, _friedman_p(ranks), critical_difference(n_methods, n_datasets)
+        if families:
+            ranks = ranks.groupby(ranks.index.map(families)).mean()
+        tests = np.nan, np.nan
+        if len(ranks) > 1:
+            tests = _friedman_p(ranks.rank(axis=1)), critical_difference(n_methods, len(ranks))
+        overall = n_datasets, len(ranks), *tests
         for method, mean_rank in ranks.mean().sort_values(kind="stable").items():
             rows.append((metric, method, mean_rank, wins[method], *overall))
     return pd.DataFrame(rows, columns=_RANK_COLUMNS)

@@ -99,7 +99,13 @@ def rank_finding(ranks: pd.DataFrame, titles: dict[str, str]) -> Finding:
         f"{best['mean_rank']:.2f} of {len(ranks)}, and it wins on "
         f"{best['wins']} of {best['n_datasets']} datasets. "
     )
-    if best["friedman_p"] >= ALPHA:
+    if best["n_independent"] < best["n_datasets"]:
+        evidence += (
+            f"Some hold the same samples or patients, so they count as {best['n_independent']}. "
+        )
+    if best["n_independent"] == 1:
+        verdict = f"{leads}, but the datasets share samples, so the ranks cannot be tested."
+    elif best["friedman_p"] >= ALPHA:
         verdict = f"{leads}, but the ranks are not shown to differ."
         evidence += f"Such ranks could arise among equally good methods ({friedman})."
     else:
@@ -111,7 +117,8 @@ def rank_finding(ranks: pd.DataFrame, titles: dict[str, str]) -> Finding:
             f"The methods differ ({friedman}). Its lead exceeds the critical difference of "
             f"{best['critical_difference']:.2f} over {series(behind, most=5) or 'no other method'}."
         )
-    return Finding("Over all datasets", counted(best["n_datasets"], "dataset"), verdict, evidence)
+    size = counted(best["n_datasets"], "dataset")
+    return Finding("Over all datasets", size, verdict, evidence.rstrip())
 
 
 def study_finding(study: Study, trial: Trial) -> str:

@@ -124,9 +124,11 @@ class Manuscript:
                 "same kind (never below one sample's worth of score), and Holm's adjustment over "
                 f"all pairs{self._cite(_HOLM)}."
             )
-        if experiment.ranks is not None:
+        if experiment.ranks is not None and experiment.ranks["n_independent"].iloc[0] > 1:
             tests = "Friedman's and Nemenyi's tests" if len(experiment.ranks) > 2 else "a sign test"
             yield f"Ranks over datasets were compared by {tests}{self._cite(_DEMSAR)}."
+            if (experiment.ranks["n_independent"] < experiment.ranks["n_datasets"]).any():
+                yield "Datasets that share samples counted once, with their mean ranks."
 
     def _studies(self, experiment: Experiment) -> Iterator[str]:
         yield from (study.procedure for study in STUDIES if experiment.having(study.table))

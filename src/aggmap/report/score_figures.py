@@ -188,7 +188,7 @@ def plot_ranks(ranks: pd.DataFrame, looks: Looks) -> Figure:
     critical, friedman_p = ranks.iloc[0][["critical_difference", "friedman_p"]]
     means = ranks["mean_rank"]
     gaps = np.abs(np.subtract.outer(means.to_numpy(), means.to_numpy()))
-    alike = (gaps <= critical) | (friedman_p >= ALPHA)
+    alike = ~((gaps > critical) & (friedman_p < ALPHA))  # both are NaN if nothing was tested
     figure = Figure((WIDTH, 1.2 + 0.17 * len(ranks)), layout="constrained")
     axes = figure.subplots()
     drawn = critical_difference_diagram(
