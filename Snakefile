@@ -30,6 +30,7 @@ for rule_file in plan.rule_files:
 onstart:
     hold_lock(plan.folder)
     drop_default_rate_limit()
+    gc.freeze()  # the plan and the graph of jobs last to the end, so no collection need scan them
 
 
 # No receipt outlives a run, so the next one verifies a download before it reads it.

@@ -1,5 +1,6 @@
 # The plan, and the functions through which rules look things up in it.
 
+import gc
 import re
 import shutil
 from pathlib import Path
@@ -70,7 +71,7 @@ def log_for(output):
 
 def code_of(script):
     """Snakemake does not see edits to imported modules, so rules carry their digest."""
-    return source_digest(WORKFLOW / "scripts" / script)
+    return lambda wildcards: source_digest(WORKFLOW / "scripts" / script)
 
 
 def method_code_of(script):

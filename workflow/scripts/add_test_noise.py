@@ -1,7 +1,7 @@
 import pandas as pd
 from job import job
 
-from aggmap.benchmark.evaluate import saved_models
+from aggmap.benchmark.fold_files import saved_models
 from aggmap.benchmark.noise import noisy_predictions
 from aggmap.benchmark.splits import load_split_data
 from aggmap.tsv import write_tsv

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 from job import job
 
-from aggmap.benchmark.ensemble import fold_weights
 from aggmap.benchmark.final import FinalModel
+from aggmap.benchmark.fold_files import fold_weights
 from aggmap.models.average import WeightedAverage
 
 with job() as snakemake:

@@ -1,8 +1,8 @@
 from job import job, whole_folder
 
 from aggmap.benchmark.analyses.explainers import compare_on_images, compare_on_table
-from aggmap.benchmark.evaluate import saved_models
 from aggmap.benchmark.final import FinalModel
+from aggmap.benchmark.fold_files import saved_models
 from aggmap.benchmark.splits import load_split_data
 
 with job() as snakemake, whole_folder(snakemake.output.findings) as folder:

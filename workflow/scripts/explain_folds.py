@@ -1,7 +1,7 @@
 import pandas as pd
 from job import job
 
-from aggmap.benchmark.evaluate import saved_models
+from aggmap.benchmark.fold_files import saved_models
 from aggmap.benchmark.importance import explain_fold
 from aggmap.benchmark.seeds import derive_seed
 from aggmap.benchmark.splits import load_split_data

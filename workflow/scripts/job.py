@@ -1,5 +1,6 @@
 """What every script does around its work: limit threads, log, and report failure."""
 
+import gc
 import os
 import shutil
 import sys
@@ -14,10 +15,15 @@ from aggmap.errors import InputError
 # Snakemake sets the limits of OpenMP and BLAS. These libraries read theirs when first imported.
 _THREAD_LIMITS = ("TF_NUM_INTRAOP_THREADS", "NUMBA_NUM_THREADS", "LOKY_MAX_CPU_COUNT")
 
+# Imports make many objects and no garbage. Scanning them takes a quarter of a short job's time.
+gc.disable()
+
 
 @contextmanager
 def job(*, quiet: bool = True) -> Iterator[Any]:
     """Yield the script's ``snakemake`` object. If ``quiet``, all output goes to its log."""
+    gc.freeze()
+    gc.enable()
     snakemake = sys.modules["__main__"].snakemake
     os.environ.update(dict.fromkeys(_THREAD_LIMITS, str(snakemake.threads)))
     os.environ["TF_NUM_INTEROP_THREADS"] = "1"
@@ -36,6 +42,7 @@ def job(*, quiet: bool = True) -> Iterator[Any]:
             kind = "Error" if isinstance(error, InputError) else type(error).__name__
             print(f"\n{kind}: {error}\n(traceback in {log.name})\n", file=console)
             sys.exit(1)
+    gc.freeze()  # or the interpreter would scan everything again as it exits
 
 
 @contextmanager

@@ -5,8 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy import stats
-from sklearn.preprocessing import StandardScaler
+import scipy
 
 from aggmap.datasets.record import Dataset
 
@@ -112,14 +111,14 @@ def rank_sum_tests(dataset: Dataset, name: str) -> pd.DataFrame:
     wins, p_values = n_pairs / 2, np.ones(len(n_pairs))
     for start in range(0, len(testable), _BLOCK):
         block = testable[start : start + _BLOCK]
-        wins[block], p_values[block] = stats.mannwhitneyu(
+        wins[block], p_values[block] = scipy.stats.mannwhitneyu(
             inside[:, block], outside[:, block], nan_policy="omit"
         )
     p_values = np.nan_to_num(p_values, nan=1)
     columns = {
         "direction": np.select([wins > n_pairs / 2, wins < n_pairs / 2], ["higher", "lower"], ""),
         "p_value": p_values,
-        "q_value": stats.false_discovery_control(p_values),
+        "q_value": scipy.stats.false_discovery_control(p_values),
     }
     return pd.DataFrame(columns, dataset.table.columns)
 
@@ -179,6 +178,8 @@ def _overlaps(places: np.ndarray, repeats: np.ndarray, top_k: int) -> np.ndarray
 
 def _max_t_p_values(observed: np.ndarray, null: np.ndarray) -> np.ndarray:
     """One-sided p-values of statistics (n,) that allow for trying all n, from draws (draws, n)."""
+    from sklearn.preprocessing import StandardScaler  # slow to import
+
     z_scores = StandardScaler().fit_transform(np.vstack([observed, null]))
     return np.mean(z_scores.max(axis=1)[:, None] >= z_scores[0], axis=0)
 
@@ -189,7 +190,9 @@ def _correlation(by_fold: pd.DataFrame) -> float:
         for one, other in combinations(folds.to_numpy(), 2):
             used = (one != 0) | (other != 0)  # to ignore the same features is not to agree
             is_ranked = all(np.unique(side[used]).size > 1 for side in (one, other))
-            correlations.append(stats.spearmanr(one[used], other[used])[0] if is_ranked else 0)
+            correlations.append(
+                scipy.stats.spearmanr(one[used], other[used])[0] if is_ranked else 0
+            )
     return float(np.mean(correlations))
 
 

@@ -1,13 +1,13 @@
 """A trial's tables, computed from the predictions that its jobs saved."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import pandas as pd
 
 from aggmap.benchmark.biomarkers import biomarker_table, fold_agreement
-from aggmap.benchmark.ensemble import fold_weights
+from aggmap.benchmark.fold_files import fold_weights, in_fold_order, read_folds
 from aggmap.benchmark.scoring import score_folds, summarise
 from aggmap.benchmark.significance import compare_methods
 from aggmap.datasets.record import Dataset
@@ -79,9 +79,9 @@ class TrialTables:
 
     def _add_predictions(self, arm: Arm) -> pd.DataFrame:
         folders = self.plan.paths.folds(arm.cell)
-        predictions = _read_folds(folders, "*/test.tsv")
+        predictions = read_folds(folders, "test.tsv")
         scores = score_folds(predictions, self.dataset.classes)
-        scores = scores.merge(_read_folds(folders, "*/fit.tsv"), on=["repeat", "fold"])
+        scores = scores.merge(read_folds(folders, "fit.tsv"), on=["repeat", "fold"])
         columns = {
             "setting": str(arm) if arm.study in SETTING_STUDIES else "",
             "perturbation": str(arm.cell.perturbation or ""),
@@ -111,7 +111,7 @@ class TrialTables:
 
     def _add_biomarkers(self, cell: Cell) -> None:
         files = self.plan.paths.importances(cell, self.trial.explain_options)
-        importances = _in_fold_order(map(read_tsv, files))
+        importances = in_fold_order(map(read_tsv, files))
         top_k = self.trial.experiment["options"]["explain"]["top_k"]
         self._add("biomarkers", biomarker_table(importances, self.dataset, top_k), cell.name)
         agreement = fold_agreement(importances, self.dataset, top_k, cell.task.seed)
@@ -121,7 +121,7 @@ class TrialTables:
         files = [
             it for part in self.plan.paths.maps(cell.map_fit) for it in Path(part).glob("*.tsv")
         ]
-        return _in_fold_order(map(read_tsv, files))["neighbour_preservation"].mean()
+        return in_fold_order(map(read_tsv, files))["neighbour_preservation"].mean()
 
     def _summarise(self, predictions: pd.DataFrame) -> pd.DataFrame:
         dataset = self.dataset
@@ -151,13 +151,3 @@ def _class_recalls(predictions: pd.DataFrame, classes: Sequence[str]) -> pd.Data
     by_class = predictions.assign(right=pd.col("label") == pd.col("predicted")).groupby("label")
     recalls = by_class.agg(n_samples=("sample", "nunique"), recall=("right", "mean"))
     return recalls.reindex(pd.Index(classes, name="class")).reset_index()
-
-
-def _read_folds(folders: Iterable[str], pattern: str) -> pd.DataFrame:
-    return _in_fold_order(read_tsv(it) for folder in folders for it in Path(folder).glob(pattern))
-
-
-def _in_fold_order(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
-    """One table, the same however the folds were shared out among jobs."""
-    filled = (part for part in parts if len(part))
-    return pd.concat(filled).sort_values(["repeat", "fold"], kind="stable", ignore_index=True)

@@ -1,7 +1,5 @@
 """A weighted average of methods that are already trained, weighed by their inner predictions."""
 
-import json
-import pickle
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -9,10 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import nnls
 
-from aggmap.benchmark.evaluate import Trained
+from aggmap.benchmark.fold_files import fold_folder, save_members
+from aggmap.benchmark.predictions import save_predictions
 from aggmap.benchmark.seeds import derive_seed
 from aggmap.benchmark.splits import Fold
-from aggmap.models.average import WeightedAverage
+from aggmap.datasets.record import Dataset
 from aggmap.plan.specs import Cell
 from aggmap.tsv import read_tsv
 
@@ -55,27 +54,17 @@ def learn_weights(
 
 
 def combine(
-    cell: Cell, classes: Sequence[str], fold: Fold, parts: Mapping[str, Sequence[str]]
-) -> Trained:
-    """The ensemble of one outer fold, from the folders ``parts`` of each member's jobs."""
-    folders = {
-        name: next(it for part in own if (it := Path(part, fold.name)).exists())
-        for name, own in parts.items()
-    }
-    inner = {name: read_tsv(folder / "inner.tsv") for name, folder in folders.items()}
-    weights = learn_weights(inner, classes, derive_seed(cell.task.seed, "ensemble", fold.name))
-    used = {name: weight for name, weight in weights.items() if weight}
-    models = [pickle.loads((folders[name] / "model.pickle").read_bytes()) for name in used]
-    seconds = sum(read_tsv(it / "fit.tsv")["fit_seconds"].item() for it in folders.values())
-    return Trained(WeightedAverage(models, list(used.values())), weights, None, seconds)
-
-
-def fold_weights(parts: Sequence[str]) -> pd.DataFrame:
-    """``repeat, fold, member, weight``, as the ensemble's jobs saved them under ``parts``."""
-    fits = (read_tsv(file).iloc[0] for part in parts for file in Path(part).glob("*/fit.tsv"))
-    rows = [
-        (fit["repeat"], fit["fold"], *share)
-        for fit in fits
-        for share in json.loads(fit["chosen"]).items()
-    ]
-    return pd.DataFrame(sorted(rows), columns=["repeat", "fold", "member", "weight"])
+    cell: Cell, dataset: Dataset, fold: Fold, parts: Mapping[str, Sequence[str]], folder: Path
+) -> None:
+    """Save one outer fold's ensemble in ``folder``, from each member's folders ``parts``."""
+    members = {name: found for name, own in parts.items() if (found := fold_folder(fold, own))}
+    inner = {name: read_tsv(members[name] / "inner.tsv") for name in parts}
+    seed = derive_seed(cell.task.seed, "ensemble", fold.name)
+    weights = learn_weights(inner, dataset.classes, seed)
+    used = {members[name]: weight for name, weight in weights.items() if weight}
+    columns = [f"p_{name}" for name in dataset.classes]
+    tested = [read_tsv(member / "test.tsv")[columns].to_numpy() for member in used]
+    probabilities = np.average(tested, axis=0, weights=list(used.values()))
+    seconds = sum(read_tsv(member / "fit.tsv")["fit_seconds"].item() for member in members.values())
+    save_predictions(dataset, fold, probabilities, folder, weights, seconds)
+    save_members(used, folder)

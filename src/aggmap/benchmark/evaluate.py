@@ -1,19 +1,16 @@
 """The one evaluation engine: tune on inner folds, refit, and predict an outer fold."""
 
-import pickle
 import time
-from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
 from pathlib import Path
 from typing import Any
 
-import cloudpickle
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import ParameterGrid
 
 from aggmap.benchmark.fitting import Fitter, Setting, predict
+from aggmap.benchmark.fold_files import save_model
 from aggmap.benchmark.mapping import layout_maker
 from aggmap.benchmark.perturb import training_set
 from aggmap.benchmark.predictions import prediction_table, save_predictions
@@ -81,11 +78,4 @@ def save_fold(trained: Trained, dataset: Dataset, fold: Fold, folder: Path) -> N
     save_predictions(dataset, fold, probabilities, folder, trained.chosen, trained.seconds)
     if trained.inner_predictions is not None:
         write_tsv(trained.inner_predictions, folder / "inner.tsv")
-    (folder / "model.pickle").write_bytes(cloudpickle.dumps(trained.model))
-
-
-def saved_models(folds: Iterable[Fold], parts: Sequence[str]) -> Iterator[tuple[Fold, Any]]:
-    """Each of ``folds`` that was saved under one of the folders ``parts``, with its model."""
-    for fold, part in product(folds, parts):
-        if (file := Path(part, fold.name, "model.pickle")).exists():
-            yield fold, pickle.loads(file.read_bytes())
+    save_model(trained.model, folder)

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from sklearn.frozen import FrozenEstimator
-
 from aggmap.benchmark.estimators import make_estimator
 from aggmap.benchmark.splits import Fold
 from aggmap.datasets.record import Dataset
@@ -36,6 +34,8 @@ def layout_maker(
     layout: Component, geometry: Geometry, dataset: Dataset, all_samples: bool
 ) -> Callable[[Mapping[str, Any]], Any]:
     """From the searched layout parameters to a layout that reuses ``geometry``."""
+    from sklearn.frozen import FrozenEstimator  # slow to import
+
     params = {"geometry": geometry, **layout.params}
     if dataset.feature_groups is not None:
         groups = zip(dataset.table.columns, dataset.feature_groups.tolist(), strict=True)

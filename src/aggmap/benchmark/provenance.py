@@ -13,7 +13,9 @@ from aggmap.plan.specs import Entry
 
 
 def describe_software() -> Entry:
-    versions = {each.name.lower(): each.version for each in distributions()}
+    # The first of a name on the path is the one that is imported.
+    found = [each.metadata for each in distributions()]
+    versions = {metadata["Name"].lower(): metadata["Version"] for metadata in reversed(found)}
     return {
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "revision": _revision(),

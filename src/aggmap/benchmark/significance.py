@@ -5,7 +5,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from aggmap.benchmark.intervals import ALPHA, paired_error, paired_test
 from aggmap.benchmark.metrics import LOWER_IS_BETTER, METRICS
@@ -91,8 +91,8 @@ def pool_differences(pairwise: pd.DataFrame, families: Families | None = None) -
         freedoms = by_family["degrees_of_freedom"].min()
         freedom = variances.sum() ** 2 / (variances**2 / freedoms).sum()
         mean, error = tests["difference"].mean(), np.sqrt(variances.sum())
-        low, high = stats.t.interval(1 - ALPHA, freedom, mean, error)
-        p_value = 2 * stats.t.sf(abs(mean) / error, freedom)
+        low, high = scipy.stats.t.interval(1 - ALPHA, freedom, mean, error)
+        p_value = 2 * scipy.stats.t.sf(abs(mean) / error, freedom)
         rows.append((*pair, mean, low, high, p_value, len(tests)))
     return _with_holm(rows, [*_PAIR, *_TEST, "n_datasets"])
 
@@ -149,7 +149,7 @@ def rank_methods(summary: pd.DataFrame, families: Families | None = None) -> pd.
 
 def critical_difference(n_methods: int, n_datasets: int) -> float:
     """The least difference of two mean ranks that Nemenyi's test calls significant."""
-    studentized = stats.studentized_range.ppf(1 - ALPHA, n_methods, np.inf)
+    studentized = scipy.stats.studentized_range.ppf(1 - ALPHA, n_methods, np.inf)
     return float(studentized * np.sqrt(n_methods * (n_methods + 1) / (12 * n_datasets)))
 
 
@@ -158,8 +158,8 @@ def _friedman_p(ranks: pd.DataFrame) -> float:
     if not len(decided):
         return 1.0
     if ranks.shape[1] == 2:  # where Friedman's test is the sign test
-        return stats.binomtest(int((decided[:, 0] == 1).sum()), len(decided)).pvalue
-    return stats.friedmanchisquare(*ranks.to_numpy().T).pvalue
+        return scipy.stats.binomtest(int((decided[:, 0] == 1).sum()), len(decided)).pvalue
+    return scipy.stats.friedmanchisquare(*ranks.to_numpy().T).pvalue
 
 
 def _check_paired(frames: Mapping[str, pd.DataFrame]) -> None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import KFold, StratifiedKFold
 
 from aggmap.archive import StrPath
 from aggmap.benchmark.feasibility import (
@@ -142,6 +141,8 @@ def _test_sets(dataset: Dataset, task: Task, repeat: int) -> Iterator[np.ndarray
 
 
 def _as_published(splitter: str, codes: np.ndarray, n_folds: int, seed: int) -> np.ndarray:
+    from sklearn.model_selection import KFold, StratifiedKFold  # slow to import
+
     kind = KFold if splitter == "kfold" else StratifiedKFold
     numbers = np.empty(len(codes), dtype=int)
     for number, (_, test) in enumerate(

@@ -4,7 +4,7 @@ import hashlib
 
 import numpy as np
 import pandas as pd
-from scipy.cluster.hierarchy import DisjointSet
+import scipy
 
 from aggmap.datasets.classes import values_of
 from aggmap.datasets.names import plain
@@ -63,7 +63,7 @@ def read_groups(
     if not twins:
         return groups if key else None
 
-    merged = DisjointSet(groups)
+    merged = scipy.cluster.hierarchy.DisjointSet(groups)
     for members in twins:
         if folds is not None and folds.loc[members].nunique() > 1:
             raise InputError(

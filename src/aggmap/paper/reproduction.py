@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest
+import scipy
 
 from aggmap.paper.claims import Claim, Paper, Reading
 from aggmap.plan.experiments import ANALYSES, SETTING_STUDIES, STUDY_COLUMNS, Trial
@@ -161,7 +161,8 @@ def _measure(rows: pd.DataFrame, claim: Claim) -> Measure:
         return Measure(top.isin(claim.features).sum() / claim.level)
     if claim.study == "classes" and row["n_samples"] > 0:
         size = int(row["n_samples"])
-        return Measure(row["recall"], *binomtest(round(row["recall"] * size), size).proportion_ci())
+        test = scipy.stats.binomtest(round(row["recall"] * size), size)
+        return Measure(row["recall"], *test.proportion_ci())
     return Measure(*row.reindex(["mean", "ci_low", "ci_high"]))
 
 

@@ -3,7 +3,7 @@
 import ast
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -51,7 +51,7 @@ def _read(file: Path) -> tuple[bytes, list[str]]:
     """A module's syntax tree without docstrings, and the names that it imports."""
     tree = ast.parse(file.read_bytes())
     imported = []
-    for node in ast.walk(tree):
+    for node in _statements(tree):
         match node:
             case ast.Import(names):
                 imported += [alias.name for alias in names]
@@ -60,6 +60,14 @@ def _read(file: Path) -> tuple[bytes, list[str]]:
             case ast.Module() | ast.ClassDef() | ast.FunctionDef() if ast.get_docstring(node):
                 del node.body[0]
     return ast.dump(tree).encode(), imported
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """As `ast.walk`, but quicker for leaving out expressions."""
+    yield node
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield from _statements(child)
 
 
 @cache

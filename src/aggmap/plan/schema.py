@@ -5,8 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from jsonschema import Draft202012Validator, ValidationError
-from jsonschema.exceptions import best_match
 
 from aggmap.errors import InputError, suggestion
 
@@ -24,11 +22,15 @@ _TYPE_NAMES = {
 
 
 def read_yaml(path: Path) -> Entry:
-    return yaml.safe_load(path.read_bytes())
+    return yaml.load(path.read_bytes(), yaml.CSafeLoader)
 
 
 def validate(instance: object, schema: Entry, where: str = "") -> None:
     """Raise an `InputError` for the most telling way in which ``instance`` breaks ``schema``."""
+    # Jobs load a plan that is already checked, and need not import this.
+    from jsonschema import Draft202012Validator
+    from jsonschema.exceptions import best_match
+
     errors = list(Draft202012Validator(schema).iter_errors(instance))
     # A mistyped key also leaves a required one missing: the typo is the cause.
     typos = [error for error in errors if error.validator == "additionalProperties"]
@@ -46,7 +48,7 @@ def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Entry:
     return merged
 
 
-def _explain(error: Any | ValidationError) -> str:
+def _explain(error: Any) -> str:
     expected, found, schema = error.validator_value, error.instance, error.schema
     match error.validator:
         case "additionalProperties":

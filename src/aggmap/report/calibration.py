@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from sklearn.calibration import calibration_curve
 
 from aggmap.report.results import Trial
 from aggmap.report.style import CHANCE_LINE, Looks, panels, plain
@@ -23,10 +22,9 @@ def reliability(predictions: pd.DataFrame, classes: Sequence[str]) -> tuple[np.n
         true = predictions["label"] == predictions["predicted"]
         stated = predictions[[f"p_{name}" for name in classes]].max(axis=1)
     n_bins = np.clip(predictions["sample"].nunique() // _SAMPLES_A_BIN, _FEWEST_BINS, _MOST_BINS)
-    observed, predicted = calibration_curve(
-        true, stated.clip(0, 1), pos_label=True, n_bins=int(n_bins), strategy="quantile"
-    )
-    return predicted, observed
+    edges = np.quantile(stated, np.linspace(0, 1, n_bins + 1)[1:-1])
+    bins = np.searchsorted(edges, stated)
+    return stated.groupby(bins).mean().to_numpy(), true.groupby(bins).mean().to_numpy()
 
 
 def plot_reliability(trial: Trial, looks: Looks) -> Figure:

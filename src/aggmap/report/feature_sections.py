@@ -1,17 +1,22 @@
 """The page's sections on features: those that matter, and the maps."""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from matplotlib.figure import Figure
 
 from aggmap.benchmark.biomarkers import LEVEL, STABLE_SHARE
-from aggmap.maps.layout import Layout
 from aggmap.report import map_figures, tables
 from aggmap.report.blocks import Block, Gallery, Section, Text, by_dataset
 from aggmap.report.findings import agreement_finding
 from aggmap.report.grid_svg import grid_svg
 from aggmap.report.results import Experiment, Facts, Trial
 from aggmap.tsv import read_tsv
+
+if TYPE_CHECKING:
+    from aggmap.maps.layout import Layout
 
 _MOST_CLASSES_DRAWN = 3
 
@@ -22,7 +27,7 @@ def feature_sections(
     """``methods`` holds the methods' entries, and ``folder`` the results."""
     explained, mapped = [], []
     for trial in experiment.trials:
-        layout = Layout.load(folder / trial.facts["map"]) if trial.facts["map"] else None
+        layout = _load_layout(folder / trial.facts["map"]) if trial.facts["map"] else None
         if "biomarkers" in trial.tables:
             explained.append((trial, _biomarkers(experiment, trial, methods, layout, gallery)))
         if layout is not None:
@@ -47,6 +52,12 @@ def feature_sections(
             opening = Text(f"{opening.text} No score rests on them: each fold has its own map.")
         sections.append(Section("Feature maps", [opening, *by_dataset(experiment, mapped)]))
     return sections
+
+
+def _load_layout(file: Path) -> Layout:
+    from aggmap.maps.layout import Layout  # slow to import, and many runs have no map
+
+    return Layout.load(file)
 
 
 def _biomarkers(

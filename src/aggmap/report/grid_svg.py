@@ -1,6 +1,9 @@
 """The grid as inline SVG that names the cell under the pointer, and the colours of all maps."""
 
+from __future__ import annotations
+
 from html import escape
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -10,7 +13,9 @@ from matplotlib.colors import Normalize, to_hex
 from numpy.typing import ArrayLike
 
 from aggmap.errors import InputError, listing
-from aggmap.maps.layout import Layout
+
+if TYPE_CHECKING:
+    from aggmap.maps.layout import Layout
 
 # Paul Tol's "muted" scheme, which stays distinct with colour blindness; the dark colours first.
 CHANNEL_COLOURS = (

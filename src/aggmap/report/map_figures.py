@@ -1,20 +1,21 @@
 """Pictures of a fitted layout. Each function returns a Figure that pyplot does not know of."""
 
+from __future__ import annotations
+
 import math
 import textwrap
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+import scipy
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
 from matplotlib.colors import Normalize, to_rgba_array
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.patches import Patch
-from scipy.cluster.hierarchy import leaves_list
 
-from aggmap.maps.layout import Layout
 from aggmap.report.grid_svg import (
     CHANNEL_COLOURS,
     EMPTY,
@@ -23,6 +24,9 @@ from aggmap.report.grid_svg import (
     importance_of,
 )
 from aggmap.report.style import GREY, plain
+
+if TYPE_CHECKING:
+    from aggmap.maps.layout import Layout
 
 _MOST_NAMED = 100  # With more features than this, their names would be too small to read.
 _MOST_VECTOR = 2_000  # More marks than this are drawn as pixels, to keep files small.
@@ -36,7 +40,7 @@ def plot_dendrogram(layout: Layout) -> Figure:
     geometry = layout.geometry_
     tree, leaves = geometry.tree, layout.positions_[geometry.varies]
     n = len(leaves)
-    order = leaves_list(tree) if n > 1 else np.arange(n)
+    order = scipy.cluster.hierarchy.leaves_list(tree) if n > 1 else np.arange(n)
     x = np.r_[np.argsort(order), np.zeros(len(tree))]
     height = np.r_[np.zeros(n), tree[:, 2]]
     channel = np.r_[leaves["channel"], np.zeros(len(tree), int)]

@@ -7,7 +7,6 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, PercentFormatter
-from sklearn.metrics import confusion_matrix, roc_curve
 
 from aggmap.benchmark.intervals import ALPHA
 from aggmap.benchmark.metrics import judged_classes
@@ -119,11 +118,18 @@ def mean_roc_curve(predictions: pd.DataFrame, classes: Sequence[str]) -> np.ndar
         for code in judged_classes(len(classes)):
             positive = (fold["label"] == classes[code]).to_numpy()
             if 0 < positive.sum() < len(positive):
-                false, true, _ = roc_curve(positive, fold[f"p_{classes[code]}"].to_numpy())
+                false, true = _roc_curve(positive, fold[f"p_{classes[code]}"].to_numpy())
                 curves.append(np.interp(_FALSE_POSITIVE_RATES, false, true))
         if curves:
             by_fold.append(np.mean(curves, axis=0))
     return np.mean(by_fold, axis=0)
+
+
+def _roc_curve(positive: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """False and true positive rates. Importing scikit-learn would double a small report's time."""
+    _, levels = np.unique(-scores, return_inverse=True)
+    false, true = (np.r_[0, np.bincount(levels, kind).cumsum()] for kind in (~positive, positive))
+    return false / false[-1], true / true[-1]
 
 
 def plot_confusion(trial: Trial, looks: Looks) -> Figure:
@@ -137,7 +143,8 @@ def plot_confusion(trial: Trial, looks: Looks) -> Figure:
     figure = Figure((2 + side * len(shown), side + 0.9 + 0.7 * upright), layout="compressed")
     grid = figure.subplots(1, len(shown), squeeze=False)[0]
     for axes, (method, rows) in zip(grid, shown, strict=True):
-        counts = confusion_matrix(rows["label"], rows["predicted"], labels=trial.classes)
+        counts = pd.crosstab(rows["label"].to_numpy(), rows["predicted"].to_numpy())
+        counts = counts.reindex(index=trial.classes, columns=trial.classes, fill_value=0).to_numpy()
         shares = counts / counts.sum(axis=1, keepdims=True).clip(1)
         image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, interpolation="none")
         if n_classes <= _MOST_CLASSES_WITH_COUNTS:
