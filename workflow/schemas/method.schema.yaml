@@ -21,6 +21,18 @@ properties:
     type: [object, array]
     additionalProperties: {$ref: "#/$defs/values"}
     items: {type: object, additionalProperties: {$ref: "#/$defs/values"}}
+  share:
+    description: How the settings of the grid share work
+    type: [object, "null"]
+    additionalProperties: false
+    required: [by]
+    properties:
+      by: {enum: [span, rounds, warm_start]}
+      along: {type: string}
+      holds_for: {type: array, items: {type: string}}
+    if: {properties: {by: {const: span}}}
+    then: {properties: {along: false}}
+    else: {required: [along]}
   preprocess: {type: boolean}
   reduction: {type: [string, "null"]}
   select: {type: [integer, "null"], minimum: 1}

@@ -4,11 +4,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from sklearn.pipeline import Pipeline
 
 from aggmap.benchmark.fitting import probability_fault
 from aggmap.benchmark.perturb import training_set
-from aggmap.benchmark.preprocessing import fit_steps, preprocessing_steps
+from aggmap.benchmark.preprocessing import apply_steps, fit_steps, preprocessing_steps
 from aggmap.benchmark.seeds import derive_seed
 from aggmap.benchmark.splits import Fold
 from aggmap.datasets.record import Dataset
@@ -24,7 +23,7 @@ def export_fold(cell: Cell, dataset: Dataset, fold: Fold) -> dict[str, pd.DataFr
     seed = derive_seed(cell.task.seed, "model", fold.name)
     steps = preprocessing_steps(cell.method, {}, seed)
     train_values, names = fit_steps(steps, train, training.codes)
-    test_values = Pipeline(steps).transform(test) if steps else test
+    test_values = apply_steps(steps, test)
 
     def named(values: np.ndarray, samples: pd.Index) -> pd.DataFrame:
         table = pd.DataFrame(np.asarray(values), samples.rename("sample"), names)

@@ -1,12 +1,14 @@
 """One fit of a method in one setting: its steps and its estimator, as a model of the table."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.calibration import CalibratedClassifierCV
+from numpy.typing import ArrayLike
 from sklearn.model_selection import ParameterGrid, PredefinedSplit, StratifiedKFold
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
@@ -14,9 +16,10 @@ from sklearn.utils.validation import has_fit_parameter
 from aggmap.archive import under
 from aggmap.benchmark.estimators import make_estimator
 from aggmap.benchmark.feasibility import leaves_enough
-from aggmap.benchmark.preprocessing import fit_steps, preprocessing_steps
+from aggmap.benchmark.preprocessing import Steps, apply_steps, fit_steps, preprocessing_steps
+from aggmap.benchmark.sharing import Training, check_sharing, fit_alone, held_out_probabilities
 from aggmap.benchmark.splits import deal
-from aggmap.plan.specs import Method
+from aggmap.plan.specs import Method, Sharing
 
 Setting = Mapping[str, Any]
 Labelled = tuple[pd.DataFrame, np.ndarray]
@@ -67,43 +70,62 @@ class Fitter:
         parts = ("reduction__", "layout__") if self.method.layout else ("reduction__",)
         own = {name: value for name, value in setting.items() if not name.startswith(parts)}
         params = self.method.params | own
-        return make_estimator(self.method.estimator, params, self.seed, self.threads)
+        estimator = make_estimator(self.method.estimator, params, self.seed, self.threads)
+        if self.method.share:
+            check_sharing(self.method.share, estimator)
+        return estimator
 
     def fit(self, setting: Setting, training: Labelled, validation: Labelled | None = None) -> Any:
         """A model that takes the named table. Networks stop early on ``validation``."""
-        table, codes = training
-        estimator, steps = self.estimator(setting), []
-        if self.make_layout:
-            estimator.set_params(layout=self.make_layout(under("layout__", setting)))
-            values = table
-        else:
-            steps = preprocessing_steps(self.method, under("reduction__", setting), self.seed)
-            values, names = fit_steps(steps, table, codes)
-            self._hand_over_groups(estimator, names)
-        if not hasattr(estimator, "predict_proba"):
-            folds = self._calibration_folds(table.index, codes)
-            estimator = CalibratedClassifierCV(estimator, cv=folds, ensemble=False)
-
+        steps, prepared, names = self._preprocess(setting, training)
+        estimator = self._estimator_for(setting, names)
         if validation is None:
-            estimator.fit(values, codes)
+            estimator = fit_alone(self._sharing, estimator, prepared)
         else:
-            held_out = Pipeline(steps).transform(validation[0]) if steps else validation[0]
-            estimator.fit(values, codes, X_val=held_out, y_val=validation[1])
+            held_out = apply_steps(steps, validation[0])
+            estimator = prepared.fit(estimator, X_val=held_out, y_val=validation[1])
         return Pipeline([*steps, ("estimator", estimator)]) if steps else estimator
 
     def setting_groups(self) -> list[tuple[int, ...]]:
-        """Positions in the grid, in the groups that `validate` takes. A network's are single."""
-        return [(position,) for position in range(len(ParameterGrid(self.method.grid)))]
+        """Positions in the grid, in the groups that `validate` takes. A network's are single.
+
+        Other settings are together if they have the same preprocessing. If work is shared along a
+        parameter, they must agree in all others too.
+        """
+        settings = list(ParameterGrid(self.method.grid))
+        if self.method.is_network:
+            return [(position,) for position in range(len(settings))]
+        if along := self._sharing and self._sharing.along:
+            keys = [{name: it[name] for name in it if name != along} for it in settings]
+        else:
+            keys = [under("reduction__", setting) for setting in settings]
+        groups = defaultdict(list)
+        for position, key in enumerate(keys):
+            groups[keys.index(key)].append(position)  # keys can hold lists, so they have no hash
+        return [tuple(group) for group in groups.values()]
 
     def validate(
         self, settings: Sequence[Setting], training: Labelled, validation: Labelled
     ) -> list[HeldOut]:
         """Fit one of the `setting_groups` on ``training``, and predict ``validation``."""
-        return [self._validate_one(setting, training, validation) for setting in settings]
+        n_classes = max(training[1].max(), validation[1].max()) + 1
+        if self.method.is_network:
+            return [self._validate_network(it, training, validation, n_classes) for it in settings]
+        steps, prepared, names = self._preprocess(settings[0], training)
+        estimators = [self._estimator_for(setting, names) for setting in settings]
+        held_out = apply_steps(steps, validation[0])
+        return [
+            HeldOut(_checked(probabilities, (len(validation[1]), n_classes)))
+            for probabilities in held_out_probabilities(
+                self._sharing, estimators, prepared, held_out
+            )
+        ]
 
-    def _validate_one(self, setting: Setting, training: Labelled, validation: Labelled) -> HeldOut:
+    def _validate_network(
+        self, setting: Setting, training: Labelled, validation: Labelled, n_classes: int
+    ) -> HeldOut:
         model = self.fit(setting, training, validation if self.method.tune_epochs else None)
-        probabilities = predict(model, validation[0], max(*training[1], *validation[1]) + 1)
+        probabilities = predict(model, validation[0], n_classes)
         if not self.method.tune_epochs:
             return HeldOut(probabilities)
         network: Any = model[-1] if isinstance(model, Pipeline) else model
@@ -116,9 +138,35 @@ class Fitter:
 
     def fit_on_folds(self, setting: Setting, training: Labelled, inner: np.ndarray) -> Any:
         """For `keeps_inner_models`. The model has its held-out predictions as ``inner_proba_``."""
-        assert self.make_layout
-        layout = self.make_layout(under("layout__", setting))
-        return self.estimator(setting).set_params(layout=layout).fit(*training, inner_folds=inner)
+        estimator = self._estimator_for(setting, training[0].columns.to_numpy(object))
+        return estimator.fit(*training, inner_folds=inner)
+
+    @property
+    def _sharing(self) -> Sharing | None:
+        """Without preprocessing, values can be missing, and rows then have no span."""
+        sharing = self.method.share
+        return None if sharing and sharing.by == "span" and not self.method.preprocess else sharing
+
+    def _preprocess(
+        self, setting: Setting, training: Labelled
+    ) -> tuple[Steps, Training, np.ndarray]:
+        """The fitted steps, what they make of ``training``, and the names of its columns."""
+        table, codes = training
+        steps: Steps = []
+        if not self.make_layout:  # a layout reads the table itself
+            steps = preprocessing_steps(self.method, under("reduction__", setting), self.seed)
+        values, names = fit_steps(steps, table, codes)
+        folds = cache(partial(self._calibration_folds, table.index, codes))
+        return steps, Training(values, codes, folds), names
+
+    def _estimator_for(self, setting: Setting, names: np.ndarray) -> Any:
+        """The last step, for the columns ``names``."""
+        estimator = self.estimator(setting)
+        if self.make_layout:
+            estimator.set_params(layout=self.make_layout(under("layout__", setting)))
+        else:
+            self._hand_over_groups(estimator, names)
+        return estimator
 
     def _hand_over_groups(self, estimator: Any, names: np.ndarray) -> None:
         groups = self.feature_groups
@@ -139,8 +187,12 @@ class Fitter:
 
 def predict(model: Any, table: pd.DataFrame, n_classes: int) -> np.ndarray:
     """The model's class probabilities. A fit that failed in silence fails here."""
-    probabilities = np.asarray(model.predict_proba(table), dtype=float)
-    if fault := probability_fault(probabilities, (len(table), n_classes)):
+    return _checked(model.predict_proba(table), (len(table), n_classes))
+
+
+def _checked(predicted: ArrayLike, shape: tuple[int, int]) -> np.ndarray:
+    probabilities = np.asarray(predicted, dtype=float)
+    if fault := probability_fault(probabilities, shape):
         raise RuntimeError(f"The model's probabilities {fault}.")
     return probabilities
 

@@ -6,10 +6,13 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.feature_selection import SelectKBest
 from sklearn.impute import SimpleImputer
+from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils.validation import FLOAT_DTYPES, check_array, check_is_fitted, validate_data
 
 from aggmap.benchmark.estimators import make_estimator
 from aggmap.errors import InputError
@@ -44,13 +47,49 @@ class VarianceFilter(TransformerMixin, BaseEstimator):
         return self.kept_.to_numpy(object)
 
 
+class MedianImputer(SimpleImputer):
+    """scikit-learn's median imputation, many times faster on a wide table.
+
+    Its medians come from one sort, and a DataFrame is checked as one array, not column by column.
+    A feature without any value becomes 0.
+    """
+
+    def __init__(self) -> None:
+        super().__init__(strategy="median", keep_empty_features=True)
+
+    def fit(self, X: pd.DataFrame, y: object = None) -> Self:
+        self.feature_names_in_, self.n_features_in_ = X.columns.to_numpy(object), X.shape[1]
+        values = self._checked_copy(X)
+        values.sort(axis=0)  # missing values go last
+        n_present = len(values) - np.isnan(values).sum(axis=0)
+        middle = np.take_along_axis(values, np.array([(n_present - 1) // 2, n_present // 2]), 0)
+        self.statistics_ = np.nan_to_num(middle.mean(axis=0))
+        self.indicator_ = None
+        return self
+
+    def transform(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self)
+        names = X.columns.to_numpy(object) if isinstance(X, pd.DataFrame) else np.array([])
+        if not np.array_equal(names, self.feature_names_in_):
+            validate_data(self, X, reset=False, skip_check_array=True)  # it says what differs
+        values = self._checked_copy(X)
+        np.copyto(values, self.statistics_, where=np.isnan(values))
+        return values
+
+    @staticmethod
+    def _checked_copy(X: ArrayLike) -> np.ndarray:
+        array = np.asarray(X)
+        values = X if array.dtype == object else array  # pandas' nullable types need the full check
+        return check_array(values, dtype=FLOAT_DTYPES, ensure_all_finite="allow-nan", copy=True)
+
+
 def preprocessing_steps(method: Method, reduction_params: Mapping[str, Any], seed: int) -> Steps:
     """Filter, impute, reduce, select and scale, as far as the method asks for them."""
     steps: Steps = []
     if method.max_features or method.min_variance is not None:
         steps.append(("filter", VarianceFilter(method.max_features, method.min_variance)))
     if method.preprocess:
-        steps.append(("impute", SimpleImputer(strategy="median", keep_empty_features=True)))
+        steps.append(("impute", MedianImputer()))
     if reduction := method.reduction:
         if reduction.scale:
             steps.append(("scale_first", StandardScaler()))
@@ -74,3 +113,8 @@ def fit_steps(steps: Steps, table: pd.DataFrame, codes: np.ndarray) -> tuple[Any
                 values = step.fit(values, codes).transform(values)
         names = step.get_feature_names_out(names)
     return values, names
+
+
+def apply_steps(steps: Steps, table: pd.DataFrame) -> Any:
+    """What the fitted ``steps`` make of other rows."""
+    return Pipeline(steps).transform(table) if steps else table

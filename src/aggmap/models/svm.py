@@ -9,15 +9,27 @@ from sklearn.svm import SVC
 
 
 class RadialSVC(ClassifierMixin, BaseEstimator):
-    """scikit-learn's SVC for standardised features, with gamma = ``gamma_factor / n_features``."""
+    """scikit-learn's SVC for standardised features, with gamma = ``gamma_factor / n_features``.
 
-    def __init__(self, C: float = 1.0, gamma_factor: float = 1.0, class_weight: str | None = None):
+    ``n_features`` is the width of ``X`` by default. Give it where ``X`` stands for a wider table.
+    """
+
+    n_features: int | None = None  # for models that were saved without it
+
+    def __init__(
+        self,
+        C: float = 1.0,
+        gamma_factor: float = 1.0,
+        class_weight: str | None = None,
+        n_features: int | None = None,
+    ):
         self.C = C
         self.gamma_factor = gamma_factor
         self.class_weight = class_weight
+        self.n_features = n_features
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        gamma = self.gamma_factor / np.shape(X)[1]
+        gamma = self.gamma_factor / (self.n_features or np.shape(X)[1])
         self.model_ = SVC(C=self.C, gamma=gamma, class_weight=self.class_weight).fit(X, y)
         self.classes_ = self.model_.classes_
         return self

@@ -7,11 +7,12 @@ from typing import Any
 
 from aggmap.errors import InputError, listing, suggestion
 from aggmap.plan.schema import Entry, merge, read_yaml, validate
-from aggmap.plan.specs import AFTER_PREPARING, Component, Method, Task
+from aggmap.plan.specs import AFTER_PREPARING, Component, Method, Sharing, Task
 
 # With one of these, a user's entry stands alone even if a built-in one has the same id.
 _DEFINING_KEYS = {"base", "estimator", "rule", "members", "table", "geo", "sklearn"}
 _SEARCHABLE_LAYOUT_PARAMS = ("layout__n_channels", "layout__scaling")
+_OTHER_PARTS = ("layout__", "reduction__")
 _OWN_LAYOUT_PARAMS = {
     "AggMap": ("embedding", "embedding_params", "n_neighbors", "min_dist", "spread", "solver"),
     "OrderedLayout": ("order",),
@@ -105,6 +106,7 @@ class Catalogue:
         if "layout" in entry:
             _check_layout_method(id, entry)
             layout = self._layout(entry["layout"], task, fixed)
+        share = entry.get("share")
         plain = ("estimator", "rule", "preprocess", "select", "scale", "tune_epochs")
         return Method(
             params=params,
@@ -113,6 +115,7 @@ class Catalogue:
             layout=layout,
             max_features=task.entry.get("max_features"),
             min_variance=task.entry.get("min_variance"),
+            share=Sharing(share["by"], share.get("along")) if share else None,
             **{key: entry[key] for key in plain if key in entry},
         )
 
@@ -180,7 +183,26 @@ def _change_method(entry: Entry, changes: Entry) -> Entry:
     changed = {**entry, **changes, "params": merge(entry.get("params", {}), fixed)}
     changed["grid"] = [grid for index, grid in enumerate(grids) if grid not in grids[:index]]
     changed.pop("base", None)
+    if entry.get("share") and "share" not in changes and not _sharing_holds(entry, changed):
+        del changed["share"]
     return changed
+
+
+def _sharing_holds(entry: Entry, changed: Entry) -> bool:
+    """Whether ``changed`` differs from ``entry`` only where its ``share`` is declared to hold."""
+    if changed.get("estimator") != entry.get("estimator"):
+        return False
+    before, after = _estimator_values(entry), _estimator_values(changed)
+    differing = {name for name in before | after if before.get(name) != after.get(name)}
+    return differing <= {entry["share"].get("along"), *entry["share"].get("holds_for", ())}
+
+
+def _estimator_values(entry: Entry) -> Entry:
+    """For each parameter of the estimator, the values that it takes in each of the grids."""
+    fixed = {name: [value] for name, value in entry["params"].items()}
+    grids = [fixed | grid for grid in entry["grid"]]
+    names = {name for grid in grids for name in grid if not name.startswith(_OTHER_PARTS)}
+    return {name: {repr(grid.get(name)) for grid in grids} for name in names}
 
 
 def _split_off(prefix: str, params: Entry) -> tuple[Entry, Entry]:

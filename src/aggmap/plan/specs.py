@@ -79,6 +79,14 @@ class Component:
 
 
 @dataclass(frozen=True)
+class Sharing:
+    """How a grid's settings share work, and for a path of fits, ``along`` which parameter."""
+
+    by: Literal["span", "rounds", "warm_start"]
+    along: str | None = None
+
+
+@dataclass(frozen=True)
 class Method:
     """A method's entry, with all that it refers to filled in. docs/methods.md explains the keys."""
 
@@ -94,6 +102,7 @@ class Method:
     tune_epochs: Literal["mean_best", "mean_curve", False] = False
     max_features: int | None = None
     min_variance: float | None = None
+    share: Sharing | None = None
 
     @property
     def is_network(self) -> bool:

@@ -38,12 +38,14 @@ lgr:
   scale: true
   params: {max_iter: 5000}
   grid: {C: [1.0e-4, 1.0e-3, 0.01, 0.1, 1, 10, 100, 1000]}
+  share: {by: span, holds_for: [C, class_weight, fit_intercept, max_iter, tol]}
 
 knn:
   title: Nearest neighbours
   estimator: aggmap.models.neighbours.NeighboursClassifier
   scale: true
   grid: {n_neighbors: [1, 3, 5, 7, 9, 15, 25], weights: [uniform, distance]}
+  share: {by: span, holds_for: [n_neighbors, weights]}
 
 rotf:
   title: Rotation forest
@@ -62,6 +64,13 @@ xgb:
   estimator: xgboost.XGBClassifier
   params: {learning_rate: 0.05, subsample: 0.8, colsample_bytree: 0.3, max_bin: 64}
   grid: {max_depth: [2, 4, 6], n_estimators: [100, 400]}
+  share:
+    by: rounds
+    along: n_estimators
+    holds_for: [
+      learning_rate, max_depth, max_bin, subsample, colsample_bytree, reg_alpha, reg_lambda,
+      min_child_weight, gamma, scale_pos_weight, random_state,
+    ]
 
 lgb:
   title: LightGBM
@@ -79,6 +88,13 @@ lgb:
     verbose: -1
   # With the default of 20 samples a leaf, a small cohort allows no split at all.
   grid: {min_child_samples: [3, 20], num_leaves: [4, 16], n_estimators: [100, 400]}
+  share:
+    by: rounds
+    along: n_estimators
+    holds_for: [
+      learning_rate, max_depth, max_bin, subsample, colsample_bytree, reg_alpha, reg_lambda,
+      num_leaves, min_child_samples, min_data_in_bin, class_weight, random_state,
+    ]
 
 svm:
   title: Radial SVM
@@ -86,6 +102,7 @@ svm:
   estimator: aggmap.models.svm.RadialSVC
   scale: true
   grid: {C: [0.1, 1, 10, 100], gamma_factor: [0.1, 0.3, 1, 3]}
+  share: {by: span, holds_for: [C, gamma_factor, class_weight]}
 
 svm_linear:
   title: Linear SVM
@@ -94,6 +111,7 @@ svm_linear:
   scale: true
   params: {kernel: linear}
   grid: {C: [1.0e-4, 1.0e-3, 0.01, 0.1, 1, 10]}
+  share: {by: span, holds_for: [C, class_weight, tol]}
 
 mlp:
   title: Multilayer perceptron
