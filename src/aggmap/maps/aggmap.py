@@ -12,6 +12,10 @@ from aggmap.maps.grid import SOLVERS, assign_cells
 from aggmap.maps.layout import Features, Layout
 from aggmap.maps.limits import MAX_FEATURES_TWO_MATRICES, check_feature_count
 from aggmap.maps.parameters import check_choice, check_count
+from aggmap.maps.quality import neighbour_distance
+
+# Within these limits, a further start of UMAP costs less than an epoch of training.
+_SEVERAL_STARTS, _FEWEST_SAMPLES, _MOST_FEATURES = 5, 1_000, 1_024
 
 
 class AggMap(Layout):
@@ -51,6 +55,10 @@ class AggMap(Layout):
     embedding_params : dict, optional
         Further arguments of ``umap.UMAP``, or of scikit-learn's ``TSNE`` or ``smacof``. The
         spectral embedding takes ``gamma``.
+    n_starts : int or "auto", default="auto"
+        UMAP can settle in a folded layout. It is run with this many seeds, and the map is kept in
+        which features lie closest to their nearest neighbours. "auto" is 5 for 1,000 samples or
+        more of at most 1,024 features, and otherwise 1. The other embeddings run once.
     solver : {"auction", "lapjv"}, default="auction"
         Both give an optimal assignment. The auction is faster, and serves where ``lapjv`` is not
         installed.
@@ -96,6 +104,7 @@ class AggMap(Layout):
         min_dist: float = 0.1,
         spread: float = 1.0,
         embedding_params: Mapping[str, Any] | None = None,
+        n_starts: int | str = "auto",
         solver: str = "auction",
         random_state: Any = None,
     ) -> None:
@@ -115,6 +124,7 @@ class AggMap(Layout):
         self.min_dist = min_dist
         self.spread = spread
         self.embedding_params = embedding_params
+        self.n_starts = n_starts
         self.solver = solver
 
     def _check_params(self) -> None:
@@ -122,6 +132,8 @@ class AggMap(Layout):
         check_choice("embedding", self.embedding, EMBEDDINGS)
         check_choice("solver", self.solver, SOLVERS)
         check_count("n_neighbors", self.n_neighbors, least=2)
+        if self.n_starts != "auto":
+            check_count("n_starts", self.n_starts)
         if not 0 <= self.min_dist <= self.spread:
             raise InputError(f"min_dist must be from 0 to spread={self.spread}: {self.min_dist}.")
 
@@ -131,9 +143,28 @@ class AggMap(Layout):
             check_feature_count(len(names), MAX_FEATURES_TWO_MATRICES, "The solver lapjv")
 
     def _place(self, features: Features) -> tuple[np.ndarray, np.ndarray]:
+        n_starts = self._count_starts(features)
+        if n_starts == 1:
+            return self._place_once(features, features.seed)
+        maps = [self._place_once(features, (features.seed + i) % 2**32) for i in range(n_starts)]
+        scores = [
+            neighbour_distance(cells[features.varies], features.distances, self.n_neighbors)
+            for _, cells in maps
+        ]
+        return maps[np.argmin(scores)]
+
+    def _count_starts(self, features: Features) -> int:
+        if self.embedding != "umap" or len(features.distances) <= 3:
+            return 1
+        if self.n_starts != "auto":
+            return int(self.n_starts)
+        cheap = features.n_samples >= _FEWEST_SAMPLES and len(features.names) <= _MOST_FEATURES
+        return _SEVERAL_STARTS if cheap else 1
+
+    def _place_once(self, features: Features, seed: int) -> tuple[np.ndarray, np.ndarray]:
         params = dict(self.embedding_params or {})
         if self.embedding == "umap":
             params = {n: getattr(self, n) for n in ("n_neighbors", "min_dist", "spread")} | params
-        points = embed(self.embedding, features.distances, features.seed, **params)
+        points = embed(self.embedding, features.distances, seed, **params)
         embedding = with_constants(points, features.varies)
         return embedding, assign_cells(embedding, self.solver)

@@ -45,6 +45,7 @@ class Features:
     varies: np.ndarray  # a mask over the names
     distances: np.ndarray  # between those that vary; not to be changed
     seed: int
+    n_samples: int
 
 
 class Layout(TransformerMixin, BaseEstimator):
@@ -251,7 +252,8 @@ class Layout(TransformerMixin, BaseEstimator):
         # One thread: the order of a threaded sum could tip a tie, and so change the whole map.
         with threadpool_limits(1):
             distances = self.distances(table.loc[:, np.array(names, dtype=object)[varies]])
-            embedding, cells = self._place(Features(names, varies, distances, int(seed)))
+            features = Features(names, varies, distances, int(seed), len(table))
+            embedding, cells = self._place(features)
         tree = grow_tree(distances)
         return Geometry(tuple(names), varies, tree, embedding, cells, self._grid(len(names)))
 

@@ -1,9 +1,10 @@
-"""A score of a layout that needs no labels."""
+"""Scores of a layout that need no labels."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 from threadpoolctl import threadpool_limits
 
+from aggmap.maps.distances import nearest_neighbours
 from aggmap.maps.features import describe
 from aggmap.maps.layout import Layout
 
@@ -44,3 +45,13 @@ def neighbour_preservation(layout: Layout, table: ArrayLike) -> float:
             tied_credit = (k - (to_all < last).sum()) / (to_all == last).sum()
             shares.append(np.mean((to_adjacent < last) + tied_credit * (to_adjacent == last)))
     return float(np.mean(shares)) if shares else np.nan
+
+
+def neighbour_distance(cells: np.ndarray, distances: np.ndarray, n_neighbors: int) -> float:
+    """The mean distance on the grid from a feature to its nearest neighbours by ``distances``.
+
+    A fold leaves most neighbours adjacent but parts a few by half the grid. This score shows that,
+    where `neighbour_preservation` counts a near miss and a far one alike.
+    """
+    nearest, _ = nearest_neighbours(distances, min(n_neighbors, len(distances)))
+    return float(np.linalg.norm(cells[:, None] - cells[nearest[:, 1:]], axis=2).mean())

@@ -14,7 +14,10 @@ _DEFINING_KEYS = {"base", "estimator", "rule", "members", "table", "geo", "sklea
 _SEARCHABLE_LAYOUT_PARAMS = ("layout__n_channels", "layout__scaling")
 _OTHER_PARTS = ("layout__", "reduction__")
 _OWN_LAYOUT_PARAMS = {
-    "AggMap": ("embedding", "embedding_params", "n_neighbors", "min_dist", "spread", "solver"),
+    "AggMap": (
+        *("embedding", "embedding_params", "n_neighbors", "min_dist", "spread"),
+        *("n_starts", "solver"),
+    ),
     "OrderedLayout": ("order",),
 }
 

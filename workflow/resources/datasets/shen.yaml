@@ -19,6 +19,7 @@ wdbc:
           rescore_training: true
           random_state: 32
           layout__scaling: minmax
+          layout__n_starts: 1
           layout__solver: lapjv
           layout__random_state: 32
 

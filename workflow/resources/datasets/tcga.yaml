@@ -65,7 +65,8 @@ tcga_t:
       aggmapnet:
         tune_epochs: false
         params:
-          <<: &seeds {random_state: 32, layout__random_state: 32, layout__solver: lapjv}
+          <<: &seeds
+            {random_state: 32, layout__random_state: 32, layout__n_starts: 1, layout__solver: lapjv}
           batch_size: 64
           learning_rate: 1.0e-3
           epochs: 100
