@@ -30,7 +30,7 @@ def values():
 
 @pytest.fixture
 def clinical(values):
-    columns = {"diagnosis": ["viral", "None"] * 4, "patient": list("aabbccdd")}
+    columns = {"diagnosis": ["viral", "None"] * 4, "pair": list("aabbccdd")}
     return pd.DataFrame(columns, values.index)
 
 

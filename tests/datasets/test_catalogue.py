@@ -129,6 +129,7 @@ def test_real_files(catalogue, mirror, id, protocol, shape, counts, tested):
     dataset = prepare(catalogue.dataset(id, protocol), mirror)
     assert (dataset.table.shape, np.bincount(dataset.codes).tolist()) == (shape, counts)
     assert dataset.table.columns.is_unique and np.isfinite(dataset.table.to_numpy()).all()
+    assert not dataset.facts["warnings"]
     sizes = dataset.folds is not None and Counter(dataset.folds[dataset.folds != ""]).values()
     assert (sorted(sizes) if sizes else None) == tested
 

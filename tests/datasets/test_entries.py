@@ -64,8 +64,8 @@ def test_ids_on_both_sides_need_the_key(read):
 
 
 def test_a_label_file_with_a_row_a_patient(read, values, clinical):
-    labels = "patient,diagnosis\nd,x\nc,y\nb,x\na,y\n"
-    dataset = read(table=values.join(clinical.patient), labels=labels, join_on="patient")
+    labels = "pair,diagnosis\nd,x\nc,y\nb,x\na,y\n"
+    dataset = read(table=values.join(clinical.pair), labels=labels, join_on="pair")
     assert "".join(dataset.labels) == "yyxxyyxx"
     assert "".join(dataset.groups) == "aabbccdd"
     assert list(dataset.table) == list(values)
@@ -96,10 +96,10 @@ def test_descriptions_of_features_are_dropped_or_recorded(read):
     assert dataset.table.to_numpy().tolist() == [[1, 3], [2, 4]]
 
 
-def test_na_is_a_class_and_an_empty_label_is_not(read, study):
-    study["diagnosis"] = ["a", "b", "NA", ""] * 10
+def test_an_empty_label_is_no_class(read, study):
+    study["diagnosis"] = ["a", "b", "c", ""] * 10
     dataset = read(table=study)
-    assert dataset.classes == ("a", "b", "NA")
+    assert dataset.classes == ("a", "b", "c")
     assert "10 samples without a label" in notes(dataset)
     chosen = read(table=study, classes=["b", "a"])
     assert (chosen.classes, chosen.codes.tolist()) == (("b", "a"), [1, 0] * 10)
@@ -177,7 +177,7 @@ def test_bookkeeping_among_the_features(read, study, name, column, why):
     study[name] = column
     with pytest.raises(InputError, match=f"'{name}' .*{why}.*`drop`.*`keep`"):
         read(table=study)
-    assert name not in read(table=study, drop=name).table
+    assert name not in read(table=study, drop=name, group=False).table
     assert name in read(table=study, keep=name).table
 
 
@@ -265,7 +265,7 @@ def test_a_sample_does_not_depend_on_the_others(read, study):
 
 
 def test_the_record_survives_saving_and_names_its_inputs(read, values, clinical):
-    dataset = read(table=values, labels=clinical, group="patient")
+    dataset = read(table=values, labels=clinical, group="pair")
     dataset.save("saved")
     loaded = Dataset.load("saved")
     pd.testing.assert_frame_equal(loaded.table, dataset.table)

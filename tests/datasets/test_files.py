@@ -80,10 +80,10 @@ def assert_same(table, values):
 
 @pytest.mark.parametrize("way", WAYS)
 def test_one_file(read, values, clinical, way):
-    dataset = read(table=WAYS[way](values.join(clinical), ""), group="patient")
+    dataset = read(table=WAYS[way](values.join(clinical), ""), group="pair")
     assert_same(dataset.table, values)
     assert list(dataset.labels) == list(clinical.diagnosis)
-    assert list(dataset.groups) == list(clinical.patient)
+    assert list(dataset.groups) == list(clinical.pair)
 
 
 @pytest.mark.parametrize("way", WAYS)
@@ -98,7 +98,7 @@ def test_two_files_and_new_samples(read, values, clinical, way, transposed):
 
 
 def test_labels_in_a_row_of_a_transposed_table(read, values, clinical):
-    dataset = read(table=clinical.join(values).T, group="patient")
+    dataset = read(table=clinical.join(values).T, group="pair")
     assert_same(dataset.table, values)
     assert list(dataset.labels) == list(clinical.diagnosis)
 
@@ -244,3 +244,28 @@ def test_new_samples_ignore_all_else_and_list_what_is_missing(read, values, clin
 def test_one_new_sample_without_an_id(read):
     Path("new.csv").write_text("b,a\n4,3\n")
     assert read_new_samples({"predict": "new.csv"}, ["a", "b"]).to_numpy().tolist() == [[3, 4]]
+
+
+def test_a_decimal_comma_is_not_forced_on_a_comma_separated_file(read):
+    Path("a.csv").write_text("id;x;diagnosis\ns1;8,130;a\n")
+    Path("b.csv").write_text("id,x,diagnosis\ns2,7.870,b\n")
+    assert_array_equal(
+        read(table=["a.csv", "b.csv"], decimal=",").table.x, np.float32([8.13, 7.87])
+    )
+    assert read_new_samples({"predict": "b.csv", "decimal": ","}, ["x"]).x.item() == np.float32(
+        7.87
+    )
+
+
+@pytest.mark.parametrize(("sep", "cell", "decimal"), [("\t", "8.130", ","), (";", "8,130", ".")])
+def test_the_key_for_one_file_does_not_multiply_another_by_1000(read, sep, cell, decimal):
+    Path("a.csv").write_text(f"id;x;diagnosis\ns1;7{decimal}5;a\n")
+    Path("b.csv").write_text(f"id|x|diagnosis\ns2|{cell}|b\n".replace("|", sep))
+    for attempt in (
+        lambda: read(table=["a.csv", "b.csv"], decimal=decimal),
+        lambda: read_new_samples({"predict": "b.csv", "decimal": decimal}, ["x"]),
+    ):
+        with pytest.raises(InputError, match=r"b\.csv.*may be meant for another file"):
+            attempt()
+    Path("b.csv").write_text(f"id|x|diagnosis\ns2|{cell}|b\ns3|412|b\n".replace("|", sep))
+    assert read(table=["a.csv", "b.csv"], decimal=decimal).table.x.tolist() == [7.5, 8130, 412]

@@ -37,6 +37,46 @@ def test_geo_fields_are_found_by_key_not_by_line(read):
     assert list(dataset.facts["checksums"]) == ["geo/GSE1_series_matrix.txt.gz"]
 
 
+def series_with(*lines):
+    return SERIES.replace(
+        "!series_matrix_table_begin", "\n".join([*lines, "!series_matrix_table_begin"])
+    ).replace("|", "\t")
+
+
+@pytest.mark.parametrize("key", ["status", "Status"])
+def test_a_characteristic_wins_over_geos_own_line(read, key):
+    series = series_with(
+        "!Sample_status|Public in May|Public in May|Public in June",
+        f"!Sample_characteristics_ch1|{key}: ill|{key}: well|{key}: well",
+    )
+    assert list(read(table=series, label="status").labels) == ["ill", "well", "well"]
+    assert read(table=series, label="Sample_status").labels[2] == "Public in June"
+
+
+def test_repeated_keys_and_second_channels_can_be_named(read):
+    series = series_with(
+        "!Sample_characteristics_ch1|drug: a|drug: a|drug: b",
+        "!Sample_characteristics_ch1|drug: c|drug: d|drug: d",
+        "!Sample_description|e|f|e",
+        "!Sample_description|g|g|h",
+        "!Sample_characteristics_ch1|tissue: pool|tissue: pool|tissue: pool",
+        "!Sample_characteristics_ch2|tissue: i|tissue: j|tissue: j",
+        "!Sample_characteristics_ch1|dye: k|dye: l|dye: k",
+        "!Sample_characteristics_ch2|dye: l|dye: k|dye: l",
+    )
+    expected = {"drug": "aab", "drug (2)": "cdd", "description": "efe", "description (2)": "ggh"}
+    expected |= {"tissue": "ijj", "tissue_ch2": "ijj", "dye_ch1": "klk", "dye_ch2": "lkl"}
+    for label, labels in expected.items():
+        assert "".join(read(table=series, label=label).labels) == labels
+    with pytest.raises(InputError, match="Did you mean 'dye_ch1' or 'dye_ch2'"):
+        read(table=series, label="dye")
+
+
+def test_a_repeating_patient_among_the_characteristics_needs_an_answer(read):
+    with pytest.raises(InputError, match="`group: 'patient'`"):
+        read(table=SERIES.replace('""', '"patient: p1"'))
+
+
 def test_a_series_without_values_serves_as_the_label_file(read):
     series = "".join(line for line in SERIES.splitlines(True) if "_at" not in line)
     with pytest.raises(InputError, match="holds no values"):

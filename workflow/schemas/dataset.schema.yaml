@@ -88,7 +88,9 @@ properties:
     description: Keep only samples with one of these values in each of these columns.
 
   # Holding out
-  group: {$ref: "#/$defs/name", description: "The column of patients, whom no fold splits."}
+  group:
+    $ref: "#/$defs/name"
+    description: The column of patients, whom no fold splits; false if samples are independent.
   one_per_group: {type: boolean, description: "Keep only each group's first sample, by id."}
   folds: {$ref: "#/$defs/name", description: The column of your own folds.}
   leave_out: {$ref: "#/$defs/name", description: The column of cohorts to leave out in turn.}

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Mapping
 from difflib import get_close_matches
+from math import inf
 from typing import Any
 
 import pandas as pd
 
 from aggmap.datasets.names import as_number, find, plain, require
-from aggmap.datasets.numbers import MISSING
 from aggmap.datasets.samples import Samples
 from aggmap.datasets.sources import Entry, as_list
+from aggmap.datasets.vocabulary import means_no_label, reference_rank
 from aggmap.errors import InputError, listing
 
 
@@ -26,8 +27,9 @@ def choose_samples(samples: Samples, entry: Entry) -> tuple[pd.Series, tuple[str
     labels = labels[labels != ""]
     where = f"{samples.source}, column {labels.name!r}"
     if entry.get("classes") is None:
+        labels = _without_unknown(samples, labels, entry)
         _refuse_continuous(labels, where)
-        class_of = {label: label for label in sorted(set(labels), key=_natural_order)}
+        class_of = {label: label for label in _in_default_order(set(labels))}
         _refuse_near_twins(labels, class_of, set(), where)
     else:
         class_of = _chosen_classes(entry["classes"], labels, samples.source)
@@ -36,6 +38,8 @@ def choose_samples(samples: Samples, entry: Entry) -> tuple[pd.Series, tuple[str
         samples.set_aside(others, f"labelled {listing(sorted(set(labels[others])))}")
 
     if entry.get("one_per_group"):
+        if entry.get("group") is False:
+            raise InputError("`one_per_group` needs a column under `group`.")
         groups = samples.column(entry.get("group"), "group")
         later = groups.sort_index().duplicated().reindex(groups.index)
         samples.set_aside(later, f"to leave one for each {groups.name}")
@@ -46,7 +50,7 @@ def choose_samples(samples: Samples, entry: Entry) -> tuple[pd.Series, tuple[str
         found = f"only the class {classes[0]!r}" if classes else "no labels"
         raise InputError(f"{where} leaves {found}. Two classes are needed: check `label`.")
     if entry.get("classes") is None:
-        samples.notes += _remarks(classes)
+        _remark_on(classes, samples)
     return labels, classes
 
 
@@ -67,6 +71,17 @@ def _labels(samples: Samples, entry: Entry) -> pd.Series:
         raise InputError(f"`label_pattern` is not a regular expression: {error}.") from None
     part = min(pattern.groups, 1)
     return labels.map(lambda label: (found[part] or "") if (found := pattern.search(label)) else "")
+
+
+def _without_unknown(samples: Samples, labels: pd.Series, entry: Entry) -> pd.Series:
+    """Set aside the samples labelled "NA" or the like, before or after ``label_pattern``."""
+    for column in (samples.column(entry["label"], "label"), labels):
+        present = column.loc[samples.fields.index]
+        distinct = present.unique().tolist()
+        words = sorted(label for label in distinct if means_no_label(label, distinct))
+        why = f"labelled {listing(words, 5)}, which means no label unless `classes` lists it"
+        samples.set_aside(present.isin(words), why)
+    return labels.loc[samples.fields.index]
 
 
 def _chosen_classes(classes: Any, labels: pd.Series, source: str) -> dict[str, str]:
@@ -91,7 +106,7 @@ def _chosen_classes(classes: Any, labels: pd.Series, source: str) -> dict[str, s
 
 
 def _refuse_continuous(labels: pd.Series, where: str) -> None:
-    distinct = set(labels) - MISSING
+    distinct = set(labels)
     numbers = [as_number(label) for label in distinct]
     fractional = any(number is not None and not number.is_integer() for number in numbers)
     many = None not in numbers and len(distinct) > (5 if fractional else 20)
@@ -117,17 +132,22 @@ def _refuse_near_twins(
             )
 
 
-def _natural_order(label: str) -> tuple[float, str]:
-    number = as_number(label)
-    return float("inf") if number is None else number, label.casefold()
+def _in_default_order(labels: set[str]) -> list[str]:
+    """A reference class first, so that it is not the positive one; then numbers; then words."""
+
+    def place(label: str) -> tuple[int, float, str]:
+        number = as_number(label)
+        return reference_rank(label, labels), inf if number is None else number, label.casefold()
+
+    return sorted(labels, key=place)
 
 
-def _remarks(classes: tuple[str, ...]) -> list[str]:
-    remarks = [
+def _remark_on(classes: tuple[str, ...], samples: Samples) -> None:
+    if len(classes) == 2:
+        samples.notes.append(f"The positive class is {classes[1]!r}; `classes` sets the order.")
+        return
+    samples.warnings += [
         f"{name!r} is taken as a class. If it means unknown, list the others under `classes`."
         for name in classes
-        if name in MISSING
+        if name.casefold() == "none"
     ]
-    if len(classes) == 2:
-        remarks.append(f"The positive class is {classes[1]!r}; `classes` sets the order.")
-    return remarks

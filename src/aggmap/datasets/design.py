@@ -7,11 +7,13 @@ import pandas as pd
 import scipy
 
 from aggmap.datasets.classes import values_of
-from aggmap.datasets.names import plain
+from aggmap.datasets.ids import PATIENT_NAME
+from aggmap.datasets.names import find, plain
 from aggmap.datasets.numbers import MISSING
 from aggmap.datasets.record import Design
 from aggmap.datasets.samples import Samples
 from aggmap.datasets.sources import Entry
+from aggmap.datasets.vocabulary import means_no_label
 from aggmap.errors import InputError, listing
 
 _DESIGNS: dict[str, Design] = {"folds": "folds", "leave_out": "cohorts", "test": "fixed"}
@@ -45,6 +47,24 @@ def read_folds(samples: Samples, entry: Entry) -> tuple[Design, pd.Series | None
     return _DESIGNS[key], folds
 
 
+def check_test_sets(samples: Samples, labels: pd.Series, folds: pd.Series) -> None:
+    """ROC-AUC and most other scores exist only where a test set has two classes."""
+    tested = folds != ""
+    if labels[tested].groupby(folds[tested]).nunique().max() > 1:
+        return
+    if folds[tested].nunique() == 1:
+        raise InputError(
+            f"{samples.source}: the test set has only the class {labels[tested].iloc[0]!r}, so it "
+            "cannot show how well classes are told apart. Give it samples of another class. To "
+            "get predictions for these samples alone, put them in a table under `predict`."
+        )
+    raise InputError(
+        f"{samples.source}: each test set under {folds.name!r} has only one class, so none can "
+        "show how well classes are told apart. To keep each one's samples together in ordinary "
+        "folds, name the column under `group` instead."
+    )
+
+
 def read_groups(
     samples: Samples, entry: Entry, table: pd.DataFrame, folds: pd.Series | None
 ) -> pd.Series | None:
@@ -52,6 +72,8 @@ def read_groups(
     groups = table.index.to_series()
     # Samples that share a row of the label file are one patient's, whether or not that is said.
     key = next((key for key in ("group", "join_on") if key in entry), None)
+    if entry.get("group") is False:
+        key = None
     if key:
         groups = _one_spelling(_complete(samples, entry, key))
         if folds is not None and (split := _straddling(groups, folds)):
@@ -59,6 +81,8 @@ def read_groups(
                 f"{samples.source}: the samples of {groups.name} {listing(split, 5)} would be both "
                 f"trained and tested on. Give each {groups.name} one value under {folds.name!r}."
             )
+    if "group" not in entry:
+        _refuse_repeated_patients(samples, entry, groups)
     twins = _identical(table)
     if not twins:
         return groups if key else None
@@ -85,6 +109,26 @@ def row_digests(table: pd.DataFrame) -> pd.Index:
     """A fingerprint of each row, the same for every NaN and for either zero."""
     rows = (np.where(np.isnan(row), np.inf, row + 0.0) for row in table.to_numpy())
     return pd.Index([hashlib.sha256(row.tobytes()).hexdigest() for row in rows])
+
+
+def _refuse_repeated_patients(samples: Samples, entry: Entry, groups: pd.Series) -> None:
+    """A model recognises a patient whom it was trained on, and so scores well even on noise."""
+    fields = samples.fields
+    explained = [
+        find(entry[key], fields) for key in ("label", "folds", "leave_out") if key in entry
+    ]
+    for name in fields.columns.difference(explained, sort=False):
+        if not PATIENT_NAME.fullmatch(name):
+            continue
+        unknown = [value for value in fields[name].unique() if means_no_label(value, ())]
+        patients = _one_spelling(fields[name][~fields[name].isin([*unknown, *MISSING])])
+        if patients.nunique() > 1 and (split := _straddling(patients, groups[patients.index])):
+            raise InputError(
+                f"{samples.source}: {name!r} has {patients.nunique():,} values among "
+                f"{len(patients):,} samples ({listing(split, 3)} recur), and testing a model on "
+                f"patients it was trained on inflates its score. Set `group: {name!r}` to keep "
+                "each one's samples together, or `group: false` if the samples are independent."
+            )
 
 
 def _complete(samples: Samples, entry: Entry, key: str) -> pd.Series:

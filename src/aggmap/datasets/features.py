@@ -8,6 +8,7 @@ import pandas as pd
 
 from aggmap.datasets.grid import open_text, read_grid, readable
 from aggmap.datasets.names import tidy
+from aggmap.datasets.workbook import refuse_unsaved_formulas
 from aggmap.errors import InputError, listing
 
 # Any other unknown first line is more likely a mistyped feature. "x" is R's header, "0" pandas'.
@@ -51,4 +52,6 @@ def feature_groups(path: Path, sheet: object, features: pd.Index) -> np.ndarray:
 def _rows(path: Path, sheet: object) -> list[list[str]]:
     grid = read_grid(path, sheet)
     rows = ([cell for cell in grid.row(index) if cell] for index in range(grid.shape[0]))
-    return [row for row in rows if row] or [[""]]
+    filled = [row for row in rows if row]
+    refuse_unsaved_formulas((row[-1] for row in filled), grid.source)
+    return filled or [[""]]

@@ -2,16 +2,19 @@
 
 import csv
 from collections import defaultdict
-from itertools import takewhile
+from collections.abc import Mapping
+from itertools import chain, count, takewhile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from aggmap.datasets.grid import Grid, open_text, readable
+from aggmap.datasets.grid import Grid, check_text_size, open_text, readable
 from aggmap.datasets.names import tidy
 from aggmap.datasets.sheet import Sheet
 from aggmap.errors import InputError
+
+Fields = dict[str, dict[str, str]]  # by name, then by sample
 
 
 def is_series_matrix(path: Path) -> bool:
@@ -23,6 +26,7 @@ def read_series_matrix(path: Path, need_values: bool) -> Sheet:
     """The values, with each sample's characteristics and other descriptions as fields."""
     # Submitters' free text is not always valid UTF-8, and users cannot correct it.
     with readable(path), open_text(path, errors="replace") as file:
+        check_text_size(path, file, "\t")
         lines = (next(csv.reader([line], delimiter="\t")) or [""] for line in file)
         above = list(takewhile(lambda row: row[0] != "!series_matrix_table_begin", lines))
         grid = Grid.from_rows(str(path), lines, "\t")
@@ -42,14 +46,45 @@ def read_series_matrix(path: Path, need_values: bool) -> Sheet:
 
 
 def _fields(rows: list[list[str]], samples: pd.Index) -> pd.DataFrame:
-    fields: dict[str, dict[str, str]] = defaultdict(dict)
+    """Each characteristic and each ``!Sample_`` line, under a name of its own."""
+    lines: Fields = defaultdict(dict)
+    channels: defaultdict[str, Fields] = defaultdict(lambda: defaultdict(dict))
     for name, *cells in rows:
         if not name.startswith("!Sample_"):
             continue
+        name = name.removeprefix("!Sample_")
         for sample, cell in zip(samples, cells, strict=False):
             # A sample that lacks one characteristic has the others on earlier lines.
             key, colon, value = cell.partition(":")
-            if not (colon and name.startswith("!Sample_characteristics")):
-                key, value = name.removeprefix("!Sample_"), cell
-            fields[tidy(key)].setdefault(sample, tidy(value))
+            if colon and name.startswith("characteristics"):
+                _add(channels[name.removeprefix("characteristics")], key, sample, value)
+            else:
+                _add(lines, name, sample, cell)
+
+    fields = _characteristics(channels)
+    taken = {key.casefold() for key in fields}
+    for name, values in lines.items():
+        fields[f"Sample_{name}" if name.casefold() in taken else name] = values
     return pd.DataFrame(fields, samples, dtype=str).fillna("")
+
+
+def _add(fields: Fields, key: str, sample: str, value: str) -> None:
+    """A sample's second value for "treatment" goes under "treatment (2)"."""
+    key = tidy(key)
+    names = chain([key], (f"{key} ({number})" for number in count(2)))
+    fields[next(name for name in names if sample not in fields[name])][sample] = tidy(value)
+
+
+def _characteristics(channels: Mapping[str, Fields]) -> Fields:
+    """With two channels each key gets its suffix, "_ch2". The bare key stays if that is clear."""
+    fields: Fields = {}
+    for key in dict.fromkeys(key for channel in channels.values() for key in channel):
+        versions = {suffix: channel[key] for suffix, channel in channels.items() if key in channel}
+        # A channel that is the same for all samples is the common reference.
+        varying = [values for values in versions.values() if len(set(values.values())) > 1]
+        first, *others = varying or versions.values()
+        if not varying or all(other == first for other in others):
+            fields[key] = first
+        if len(channels) > 1:
+            fields |= {key + suffix: values for suffix, values in versions.items()}
+    return fields

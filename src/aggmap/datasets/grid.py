@@ -1,17 +1,17 @@
 """Any table file as a rectangle of text. Nothing is typed yet, so "007" and "NA" are intact."""
 
 import csv
+import errno
 import gzip
 import io
 import re
-import warnings
 import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import datetime
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
@@ -20,13 +20,29 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from aggmap.datasets.names import require, tidy
-from aggmap.errors import InputError, listing
+from aggmap.datasets.limits import (
+    MOST_CELLS,
+    MOST_COLUMNS,
+    MOST_LINE_CHARACTERS,
+    MOST_ROWS,
+    check_limit,
+    check_shape,
+)
+from aggmap.datasets.names import tidy
+from aggmap.datasets.workbook import open_worksheet
+from aggmap.errors import InputError
 
 _TEXT = pa.large_string()
 _SEPARATORS = "\t;,|"  # in order of preference: a comma may also be a decimal mark
 _INVISIBLE = " \t\r\n\u00a0\u2007\u202f\u3000\u200b\ufeff"
 _OTHER_FORMATS = {".xls", ".xlsb", ".ods", ".numbers", ".rds", ".rda", ".rdata", ".h5ad"}
+# A file is refused that would be padded to more than so many cells, mostly empty.
+_MOST_PADDED_CELLS, _LEAST_WRITTEN_SHARE = 10_000_000, 0.05
+# ElementTree's ParseError, from a workbook, is a SyntaxError.
+_DAMAGE = (
+    *(OSError, EOFError, SyntaxError, zlib.error, zipfile.BadZipFile, csv.Error),
+    pa.ArrowException,
+)
 
 
 @dataclass(frozen=True)
@@ -42,10 +58,17 @@ class Grid:
     def from_rows(
         cls, source: str, rows: Iterable[Sequence[str]], separator: str | None = None
     ) -> "Grid":
-        arrays = [pc.utf8_trim(pa.array(row, _TEXT), _INVISIBLE) for row in rows]
-        widths = np.array([len(array) for array in arrays], dtype=int)
-        if not widths.any():
+        arrays, blank = [], pa.array([], _TEXT)
+        for row in rows:
+            arrays.append(pc.utf8_trim(pa.array(row, _TEXT), _INVISIBLE) if row else blank)
+            check_limit(source, len(arrays), MOST_ROWS, "rows")
+        while arrays and arrays[-1] is blank:
+            arrays.pop()
+        if not arrays:
             raise InputError(f"{source} is empty. Save or copy it again.")
+        widths = np.array([len(array) for array in arrays], dtype=int)
+        _refuse_stray_cells(source, widths)
+        check_shape(source, len(widths), widths.max())
         padding = pa.array([""] * widths.max(), _TEXT)
         pieces = [piece for array in arrays for piece in (array, padding[len(array) :])]
         return cls(source, pa.concat_arrays(pieces), widths, separator)
@@ -72,12 +95,13 @@ def read_grid(path: Path, sheet: object = None) -> Grid:
         raise InputError(f"{path}: {suffix} files cannot be read. Save it as .csv or .xlsx.")
     with readable(path):
         if suffix in (".xlsx", ".xlsm"):
-            return _read_workbook(path, sheet)
+            with open_worksheet(path, sheet) as (source, rows):
+                return Grid.from_rows(source, rows)
         if suffix in (".parquet", ".pq"):
             return _read_parquet(path)
         with open_text(path) as file:
-            separator = _separator(file)
-            file.seek(0)
+            separator = _separator(bounded_lines(path, file))
+            check_text_size(path, file, separator)
             return Grid.from_rows(str(path), _split(path, file, separator), separator)
 
 
@@ -86,6 +110,35 @@ def open_text(path: Path, errors: str = "strict") -> IO[str]:
         return io.TextIOWrapper(_only_member(path), encoding="utf-8-sig", errors=errors)
     opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
     return opener(path, "rt", encoding="utf-8-sig", errors=errors)
+
+
+def bounded_lines(path: Path, file: IO[str]) -> Iterator[str]:
+    for number, line in enumerate(iter(partial(file.readline, MOST_LINE_CHARACTERS + 1), ""), 1):
+        check_limit(path, number, MOST_ROWS, "rows")
+        check_limit(path, len(line), MOST_LINE_CHARACTERS, "characters in a line")
+        yield line
+
+
+def check_text_size(path: Path, file: IO[str], separator: str) -> None:
+    """Count the cells, which takes no memory and a fraction of the time of reading them."""
+    file.seek(0)
+    n_cells = 0
+    for line in bounded_lines(path, file):
+        width = line.count(separator) + 1
+        n_cells += width
+        check_limit(path, width, MOST_COLUMNS, "columns")
+        check_limit(path, n_cells, MOST_CELLS, "cells")
+    file.seek(0)
+
+
+def _refuse_stray_cells(source: str, widths: np.ndarray) -> None:
+    n_padded = len(widths) * widths.max()
+    if n_padded > _MOST_PADDED_CELLS and widths.sum() < _LEAST_WRITTEN_SHARE * n_padded:
+        raise InputError(
+            f"{source} is nearly empty, yet reaches to row {len(widths):,}, and in row "
+            f"{widths.argmax() + 1:,} to column {widths.max():,}. Delete what lies outside the "
+            "table."
+        )
 
 
 def _only_member(path: Path) -> IO[bytes]:
@@ -108,14 +161,18 @@ def readable(path: Path) -> Iterator[None]:
         raise InputError(f"{path} does not exist. Paths start at {Path.cwd()}.") from None
     except UnicodeDecodeError:
         raise InputError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8" or .xlsx.') from None
-    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, csv.Error, pa.ArrowException) as why:
+    except MemoryError:  # Arrow's is an ArrowException too
+        raise
+    except _DAMAGE as why:
+        if getattr(why, "errno", None) == errno.ENOMEM:
+            raise MemoryError from why
         raise InputError(
             f"{path} is cut short, damaged or not what its name says ({why}). "
             "Save or copy it again."
         ) from why
 
 
-def _separator(file: IO[str]) -> str:
+def _separator(file: Iterable[str]) -> str:
     """The mark that splits most of the first lines into the same number of cells."""
     content = (line for line in file if line.strip() and not line.startswith("#"))
     lines = [re.sub(r'"[^"]*"', "", line) for line in islice(content, 30)]
@@ -140,53 +197,13 @@ def _split(path: Path, file: IO[str], separator: str) -> Iterator[list[str]]:
         yield row
 
 
-def _read_workbook(path: Path, name: object) -> Grid:
-    import openpyxl
-
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # on lost styling
-        try:
-            book = openpyxl.load_workbook(path, read_only=True, data_only=True)
-        except KeyError as error:
-            raise zipfile.BadZipFile(error) from error
-        with closing(book):
-            sheet = _choose_sheet(path, book.worksheets, name)
-            rows = ([_cell_text(cell) for cell in row] for row in sheet.values)
-            return Grid.from_rows(f"{path} (sheet {sheet.title!r})", rows)
-
-
-def _choose_sheet(path: Path, sheets: list[Any], name: object) -> Any:
-    for sheet in sheets:
-        sheet.reset_dimensions()  # some programs record too small a size
-    if name is not None and len(sheets) > 1:
-        by_title = {tidy(sheet.title): sheet for sheet in sheets}
-        return by_title[require(name, by_title, "sheet", f"{path} has no sheet")]
-    tables = [sheet for sheet in sheets if sheet.sheet_state == "visible" and _has_table(sheet)]
-    if len(tables) > 1:
-        raise InputError(
-            f"{path} has tables on the sheets {listing(sheet.title for sheet in tables)}. "
-            "Choose one with `sheet`."
-        )
-    return (tables or sheets)[0]
-
-
-def _has_table(sheet: Any) -> bool:
-    wide = (sum(cell is not None for cell in row) > 1 for row in islice(sheet.values, 50))
-    return sum(wide) > 1
-
-
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
-    if isinstance(cell, datetime):
-        return str(cell).removesuffix(" 00:00:00")
-    return "" if cell is None else str(cell)
-
-
 def _read_parquet(path: Path) -> Grid:
     import pyarrow.parquet as pq
 
-    with pq.ParquetFile(path) as file:
-        table = file.read()
+    with pq.ParquetFile(path, pre_buffer=False) as file:
+        check_shape(path, file.metadata.num_rows, file.metadata.num_columns)
+        # Where memory is short, Arrow's threads fail to start with an error that does not say so.
+        table = file.read(use_threads=False)
     # pandas stores its index after the columns, or only describes it if it is a range.
     index = (table.schema.pandas_metadata or {}).get("index_columns", [])
     columns = sorted(

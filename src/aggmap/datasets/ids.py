@@ -12,7 +12,18 @@ from aggmap.datasets.sources import Entry, as_list
 from aggmap.errors import InputError
 
 ID_NAME = re.compile(
-    r"(?i)(.*[ _.-])?id|index|barcode|(sample|patient|subject|donor)[ _.-]?(id|no|number|name)?"
+    r"(?i)(.*[ _.-])?id|index|barcode"
+    r"|(sample|specimen|patient|subject|donor|participant|animal|mouse)[ _.-]?(id|no|number|name)?"
+)
+_SUFFIX = r"[ _.-]*(id|no|nr|num|number|name|code|barcode|identifier|uuid|submitter_id|#)\.?"
+_PERSON = r"(patient|subject|donor|participant|individual|person|volunteer|animal|mouse|rat)"
+# Not "patient_age" or "age of patient", which repeat by chance.
+PATIENT_NAME = re.compile(
+    rf"(?i)({_PERSON}|.*{_PERSON}{_SUFFIX}|(case|family|host|pat|pt|u?subj){_SUFFIX}|mrn)(_ch\d)?"
+)
+# As people, spreadsheets, R and pandas head a running number.
+_COUNTER_NAME = re.compile(
+    r"(?i)(row|line|serial|s|sl|sr)?[ _./]*(#|n|no|nr|num|number)\.?|row|index|order|x|v1|\.\.\.1"
 )
 _FRACTION = r"[-+]?(\d*[.,]\d*[1-9]\d*([eE][-+]?\d+)?|\d+[eE]-\d+)"
 
@@ -22,6 +33,8 @@ def described_by(entry: Entry) -> dict[str, Any]:
     named = {key: entry.get(key) for key in ("label", "group", "folds", "leave_out", "join_on")}
     named["test"] = (entry.get("test") or {}).get("column")
     named |= {f"where: {column}": column for column in entry.get("where") or {}}
+    if named["group"] is False:
+        del named["group"]
     return {key: column for key, column in named.items() if column is not None}
 
 
@@ -43,20 +56,22 @@ def id_column(sheet: Sheet, entry: Entry, features: Collection[str] = ()) -> str
     names = sheet.columns.index
     if column := _named_id(sheet, entry):
         return column
-    if len(names) > 2 and _is_row_numbers(sheet, names[0]):
+    if len(names) > 2 and names[0] not in features and _is_row_numbers(sheet, names[0]):
         second = sheet.text(names[1])
         is_text = second.map(as_number).isna().all() and second.is_unique
-        if is_text or ID_NAME.fullmatch(names[1]):
+        if is_text:
             return names[1]
+        # Sample ids that repeat are a fault to report, but patients may repeat.
+        meant = ID_NAME.fullmatch(names[1]) and not _is_field(names[1], entry)
+        return _likely_ids(sheet, names[1:], features) or names[1 if meant else 0]
     if _is_something_else(sheet, names[0], entry, features):
-        likely = (name for name in names if ID_NAME.fullmatch(name) and name not in features)
-        return next((name for name in likely if sheet.text(name).is_unique), names[0])
+        return _likely_ids(sheet, names, features) or names[0]
     return names[0]
 
 
 def name_rows(sheet: Sheet, entry: Entry) -> Sheet:
     first, column = sheet.columns.index[0], id_column(sheet, entry)
-    if first != column and _is_row_numbers(sheet, first):
+    if first != column and _is_row_numbers(sheet, first) and not _is_kept(first, entry):
         sheet = sheet.without([first])
     return sheet.named_by(column)
 
@@ -69,18 +84,25 @@ def lacks_ids(
         return False
     column = id_column(sheet, entry, features)
     if label_ids is not None and "join_on" not in entry:
-        counter = [str(number) for number in range(len(sheet.rows) + 1)]
-        counts = sheet.text(column).tolist() in (counter[:-1], counter[1:])
-        if entry.get("id") is False or (counts and UNNAMED.fullmatch(column)):
-            raise InputError(
-                f"{sheet.source} has row numbers but no sample ids, and labels are never joined "
-                "by position. Give both files a column of ids with a header."
-            )
+        refuse_join_by_position(sheet, entry)
+        if entry.get("id") is False:
+            raise InputError("Labels are never joined by position. Remove `id: false`.")
         return False
     if entry.get("id") is False:
         return True
     is_distinct_field = _is_field(column, entry) and sheet.text(column).is_unique
     return _is_something_else(sheet, column, entry, features) and not is_distinct_field
+
+
+def refuse_join_by_position(sheet: Sheet, entry: Entry) -> None:
+    """Row numbers match any samples that are numbered from 1, in whatever order the rows are."""
+    column = id_column(sheet, entry)
+    if not _named_id(sheet, entry) and _is_row_numbers(sheet, column) and _counts(sheet, column):
+        raise InputError(
+            f"{sheet.source} has row numbers under {column!r}, and labels are never joined by "
+            "position. Name the column of sample ids with `id`, or add one. If these numbers are "
+            f"the ids, set `id: {column!r}`."
+        )
 
 
 def numeric_id_note(sheet: Sheet) -> list[str]:
@@ -95,6 +117,14 @@ def _named_id(sheet: Sheet, entry: Entry) -> str | None:
     return next(filter(None, (find(name, sheet.columns.index) for name in id_names(entry))), None)
 
 
+def _likely_ids(sheet: Sheet, names: pd.Index, features: Collection[str]) -> str | None:
+    """The first column that is named like ids and has a different one in each row."""
+    named = (name for name in names if ID_NAME.fullmatch(name))
+    return next(
+        (name for name in named if name not in features and sheet.text(name).is_unique), None
+    )
+
+
 def _is_something_else(sheet: Sheet, column: str, entry: Entry, features: Collection[str]) -> bool:
     if column in features or _is_field(column, entry):
         return True
@@ -105,10 +135,23 @@ def _is_field(column: str, entry: Entry) -> bool:
     return any(find(name, [column]) for name in described_by(entry).values())
 
 
+def _is_kept(column: str, entry: Entry) -> bool:
+    """Whether the entry has a use for the column, or drops it itself."""
+    named = [*as_list(entry.get("keep")), *as_list(entry.get("drop"))]
+    return _is_field(column, entry) or any(find(name, [column]) for name in named)
+
+
 def _is_named_like_ids(column: str) -> bool:
     return bool(ID_NAME.fullmatch(column) or UNNAMED.fullmatch(column))
 
 
 def _is_row_numbers(sheet: Sheet, column: str) -> bool:
-    """As pandas and R write them before the first real column."""
-    return bool(UNNAMED.fullmatch(column) and sheet.text(column).str.fullmatch(r"0|[1-9]\d*").all())
+    """A running number, or any whole numbers without a header: R's stay with sorted rows."""
+    if UNNAMED.fullmatch(column):
+        return bool(sheet.text(column).str.fullmatch(r"0|[1-9]\d*").all())
+    return bool(_COUNTER_NAME.fullmatch(column)) and _counts(sheet, column)
+
+
+def _counts(sheet: Sheet, column: str) -> bool:
+    counter = [str(number) for number in range(len(sheet.rows) + 1)]
+    return sheet.text(column).tolist() in (counter[:-1], counter[1:])

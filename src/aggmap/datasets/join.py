@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from aggmap.datasets.ids import described_by, id_names, name_rows
+from aggmap.datasets.ids import ID_NAME, described_by, id_names, name_rows, refuse_join_by_position
 from aggmap.datasets.names import find, first_of_each
 from aggmap.datasets.samples import Samples
 from aggmap.datasets.sheet import Sheet
@@ -49,6 +49,7 @@ def join_labels(
             f"{source} ({listing(unlisted, 5)}), and {len(spare):,} ids of that file match no "
             f"sample ({listing(spare, 5)}). {_remedy(unlisted, spare, labels, listed.any())}"
         )
+    _refuse_rival_ids(ids, labels, source, entry)
     if spare:
         samples.notes.append(f"Ids in the label file that match no sample: {len(spare):,}.")
     joined = labels.reindex(ids).set_axis(ids.index).fillna("")
@@ -70,6 +71,7 @@ def _fields(sheet: Sheet, entry: Entry) -> pd.DataFrame:
     if sheet.fields is not None:
         column = next(filter(None, (find(name, sheet.fields) for name in id_names(entry))), None)
         return sheet.fields.set_index(column, drop=False) if column else sheet.fields
+    refuse_join_by_position(sheet, entry)
     sheet = name_rows(sheet, entry)
     label = entry["label"]
     if not find(label, sheet.columns.index) and find(label, sheet.rows.index):
@@ -79,6 +81,24 @@ def _fields(sheet: Sheet, entry: Entry) -> pd.DataFrame:
     usable = names[~names.duplicated(keep=False) | names.isin(used)]
     fields = pd.DataFrame({name: sheet.text(name).to_numpy() for name in usable}, sheet.rows.index)
     return fields.assign(**{fields.index.name: fields.index}) if fields.index.name else fields
+
+
+def _refuse_rival_ids(ids: pd.Series, labels: pd.DataFrame, source: str, entry: Entry) -> None:
+    """Where samples are numbered, a second column of numbers can match them just as well."""
+    chosen = str(labels.index.name)
+    if any(find(name, [chosen]) for name in id_names(entry)):
+        return
+    n_matched = ids.isin(labels.index).sum()
+    for name, column in labels.items():
+        # Beside a column named like ids, a run order or a rank is no rival.
+        plausible = ID_NAME.fullmatch(name) or not ID_NAME.fullmatch(chosen)
+        matching = column[column.isin(ids)]
+        differs = (matching != matching.index).any()
+        if plausible and differs and matching.is_unique and ids.isin(matching).sum() >= n_matched:
+            raise InputError(
+                f"{source}: both {chosen!r} and {name!r} match the sample ids, in different "
+                f"orders. Set `id: {name!r}` or `id: {chosen!r}`."
+            )
 
 
 def _remedy(unlisted: list[str], spare: list[str], labels: pd.DataFrame, some: bool) -> str:

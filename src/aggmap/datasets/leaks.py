@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from aggmap.datasets.ids import ID_NAME, described_by
+from aggmap.datasets.ids import ID_NAME, PATIENT_NAME, described_by
 from aggmap.datasets.names import as_number, require
 from aggmap.datasets.samples import Samples
 from aggmap.datasets.sheet import UNNAMED
@@ -14,7 +14,15 @@ from aggmap.datasets.sources import Entry, as_list
 from aggmap.datasets.tables import TOTAL
 from aggmap.errors import InputError, listing
 
-_BOOKKEEPING = re.compile(r"(?i)label|class|target|outcome|group|batch|fold|cohort|split")
+_NUMBER = r"[ _.-]*(id|no|nr|num|number|code|index|order|position|date|#)\.?"
+_STEP = r"(sample|run|seq|sequencing|injection|inj|acquisition|extraction|library|assay|pcr|ms)"
+_BOOKKEEPING = re.compile(
+    r"(?i)label|class|target|outcome|group|fold|cohort|split|order|run|well|site|cent(er|re)|date"
+    rf"|({_STEP}[ _.-]*)?(batch|plate|lane|flow[ _]?cell)({_NUMBER}|[ _.-]\d+)?"
+    # Alone, some of these are genes or clinical measurements.
+    rf"|({_STEP}|(medical[ _.-]?)?record|hospital|accession|admission|enrol+ment|collection|visit"
+    rf"|study|lab|tube|box|well|chip|slide|array|sentrix|site|cent(er|re)|row|serial){_NUMBER}"
+)
 
 
 def refuse_leaks(samples: Samples, labels: pd.Series, entry: Entry) -> None:
@@ -42,9 +50,9 @@ def _suspects(
         if len(set(numbers)) > 1:
             yield (values == numbers[:, None]).all(axis=0), f"is a copy of {column.name}"
     yield _counts_rows(values), "only numbers the samples"
-    patterns = (ID_NAME, _BOOKKEEPING, TOTAL, UNNAMED)
+    patterns = (ID_NAME, PATIENT_NAME, _BOOKKEEPING, TOTAL, UNNAMED)
     named = [any(it.fullmatch(name) for it in patterns) for name in samples.values.columns]
-    yield np.array(named), "is unnamed, or named like an id, a group, a label or a total"
+    yield np.array(named), "is unnamed, or named like an id, a batch, a label or a total"
 
 
 def _fixed_by(values: np.ndarray, labels: pd.Series) -> np.ndarray:

@@ -32,29 +32,38 @@ class AmbiguousError(Exception):
         self.position = position
 
 
-def parse_numbers(blocks: Blocks, separator: str | None, decimal: str | None) -> np.ndarray:
-    """Parse all cells that ``blocks()`` yields into one flat float32 array, NaN where missing."""
+def parse_numbers(
+    blocks: Blocks, separator: str | None, decimal: str | None, *, only_file: bool
+) -> np.ndarray:
+    """Parse all cells that ``blocks()`` yields into one flat float32 array, NaN where missing.
+
+    ``decimal`` settles numbers that read two ways. Unless this is the entry's ``only_file``, it
+    may have been set for another one, and must not turn this file's 8.130 into 8130.
+    """
     # Thousands are marked by the other sign only where the file's dialect makes that usual.
     usual = decimal or ("," if separator == ";" else ".")
     styles = {".": "," if usual == "." else "", ",": "." if usual == "," and separator else ""}
     readings = []
     for mark in sorted(styles, key=lambda mark: mark != usual):
-        try:
+        with suppress(pa.ArrowInvalid):
             readings.append(np.concatenate([_parse(it, mark, styles[mark]) for it in blocks()]))
-        except pa.ArrowInvalid:
-            continue
-        if decimal:
-            break
     if not readings:
         misfits = (
             np.concatenate([_misfits(block, mark, thousands) for block in blocks()])
             for mark, thousands in styles.items()
         )
         raise NotNumbersError(min(misfits, key=np.count_nonzero))
-    differing = (readings[0] != readings[-1]) & ~np.isnan(readings[0])
-    if differing.any():
-        raise AmbiguousError(int(differing.argmax()))
-    return readings[0]
+    present = ~np.isnan(readings[0])
+    differing = (readings[0] != readings[-1]) & present
+    if not differing.any():
+        return readings[0]
+    # A mark in every number suggests three fixed decimals: some counts would be below 1,000.
+    all_marked, between_commas = differing[present].all(), separator == decimal == ","
+    if all_marked and between_commas:
+        return readings[-1]
+    if decimal and (only_file or not (all_marked or between_commas)):
+        return readings[0]
+    raise AmbiguousError(int(differing.argmax()))
 
 
 def _parse(cells: pa.Array, mark: str, thousands: str) -> np.ndarray:

@@ -7,15 +7,17 @@ import numpy as np
 import pandas as pd
 
 from aggmap.datasets.classes import choose_samples
-from aggmap.datasets.design import read_folds, read_groups, row_digests
+from aggmap.datasets.design import check_test_sets, read_folds, read_groups, row_digests
 from aggmap.datasets.download import sha256_of
 from aggmap.datasets.features import feature_groups, listed_features
 from aggmap.datasets.firehose import read_firehose
 from aggmap.datasets.ids import check_id_key
 from aggmap.datasets.join import join_labels, read_labels
 from aggmap.datasets.leaks import refuse_leaks
+from aggmap.datasets.limits import explain_memory_error
 from aggmap.datasets.record import Dataset
 from aggmap.datasets.samples import Samples
+from aggmap.datasets.separation import warn_of_lone_separators
 from aggmap.datasets.sheet import NUMBERED
 from aggmap.datasets.smith import ensembl_ids, read_smith
 from aggmap.datasets.sources import (
@@ -53,17 +55,25 @@ def prepare(entry: Entry, downloads: Path) -> Dataset:
     entry = {key: value for key, value in entry.items() if value is not None}
     if sum(key in entry for key in _SOURCES) != 1 or "label" not in entry:
         raise InputError(f"A dataset needs `label` and exactly one of {listing(_SOURCES)}.")
+    with explain_memory_error(listing([*local_files(entry), *remote_files(entry)], 3)):
+        return _prepare(entry, downloads)
+
+
+def _prepare(entry: Entry, downloads: Path) -> Dataset:
     samples = _read(entry, downloads)
     samples.set_aside(samples.values.isna().all(axis=1), "without any value")
     labels, classes = choose_samples(samples, entry)
     if "table" in entry and "format" not in entry:
         refuse_leaks(samples, labels, entry)
+        warn_of_lone_separators(samples, labels, entry)
     if "permute" in entry:
         order = np.random.RandomState(entry["permute"]).permutation(samples.values.shape[1])
         samples.values = samples.values.iloc[:, order]
 
     table = _transformed(samples.values, entry, samples.source)
     design, folds = read_folds(samples, entry)
+    if folds is not None:
+        check_test_sets(samples, labels, folds)
     groups = read_groups(samples, entry, table, folds)
     _verify(table, labels, entry.get("expect", {}), samples.source)
     channels = locate(entry, "feature_groups", downloads)
@@ -80,7 +90,12 @@ def prepare(entry: Entry, downloads: Path) -> Dataset:
         folds=None if folds is None else folds.to_numpy(str),
         feature_groups=feature_groups(*channels[0], table.columns) if channels else None,
         unlabelled=unlabelled,
-        facts={**samples.facts, "notes": samples.notes, "checksums": checksums},
+        facts={
+            **samples.facts,
+            "notes": samples.notes,
+            "warnings": samples.warnings,
+            "checksums": checksums,
+        },
     )
 
 
@@ -92,8 +107,9 @@ def read_new_samples(entry: Entry, features: Sequence[str]) -> pd.DataFrame:
     DataFrame of shape (n_samples, len(features))
         float32 and not transformed.
     """
-    sheet = open_sheet(Path(entry["predict"]), entry.get("sheet"), entry)
-    return read_known_features(sheet, entry, features)
+    with explain_memory_error(entry["predict"]):
+        sheet = open_sheet(Path(entry["predict"]), entry.get("sheet"), entry)
+        return read_known_features(sheet, entry, features)
 
 
 def _read(entry: Entry, downloads: Path) -> Samples:

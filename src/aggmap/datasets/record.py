@@ -37,8 +37,8 @@ class Dataset:
     unlabelled : DataFrame, optional
         Further samples with the same features and transform, for fitting maps.
     facts : dict
-        JSON-ready. ``notes`` lists sentences for the report, ``checksums`` the SHA-256 of each
-        input file.
+        JSON-ready. ``notes`` lists sentences for the report, ``warnings`` those for its top, and
+        ``checksums`` the SHA-256 of each input file.
     """
 
     table: pd.DataFrame

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from aggmap.datasets.names import require
+from aggmap.datasets.workbook import refuse_unsaved_formulas
 
 
 @dataclass
@@ -23,6 +24,8 @@ class Samples:
         Sentences for the report.
     facts : dict
         Further JSON-ready facts for the dataset's record.
+    warnings : list of str
+        Reasons to doubt the results, for the top of the report.
     """
 
     source: str
@@ -30,13 +33,16 @@ class Samples:
     fields: pd.DataFrame
     notes: list[str] = field(default_factory=list)
     facts: dict[str, Any] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
 
     def column(self, name: object, key: str) -> pd.Series:
         """The field that the entry's ``key`` names. "sample" is the ids, unless a field is."""
         fields = self.fields
         if "sample" not in fields:
             fields = fields.assign(sample=fields.index)
-        return fields[require(name, fields, key, f"{self.source} has no column")]
+        column = fields[require(name, fields, key, f"{self.source} has no column")]
+        refuse_unsaved_formulas(column.tolist(), self.source)
+        return column
 
     def set_aside(self, unwanted: pd.Series, why: str) -> None:
         """Remove samples, and count them in a note that ends with ``why``."""

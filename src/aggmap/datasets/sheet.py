@@ -12,6 +12,7 @@ import pyarrow as pa
 from aggmap.datasets.grid import Grid
 from aggmap.datasets.names import find
 from aggmap.datasets.numbers import AmbiguousError, NotNumbersError, parse_numbers
+from aggmap.datasets.workbook import refuse_unsaved_formulas
 from aggmap.errors import InputError, listing
 
 # The names that columns and rows get where the file gives them none.
@@ -52,7 +53,9 @@ class Sheet:
 
     def named_by(self, column: str) -> Self:
         """Name the rows after one column, which is then no longer among the columns."""
-        rows = self.rows.set_axis(pd.Index(self.text(column), name=column))
+        names = self.text(column)
+        refuse_unsaved_formulas(names, self.source)
+        rows = self.rows.set_axis(pd.Index(names, name=column))
         return replace(self, rows=rows).without([column])
 
     def text(self, column: str) -> pd.Series:
@@ -62,19 +65,28 @@ class Sheet:
         cells = self.grid.text(self.rows.to_numpy() + offsets.iloc[0])
         return pd.Series(cells, self.rows.index, dtype=str)
 
-    def numbers(self, decimal: str | None = None) -> pd.DataFrame:
+    def numbers(self, decimal: str | None, *, only_file: bool) -> pd.DataFrame:
         """All cells as float32, for a sheet that has samples in rows."""
         shape = len(self.rows), len(self.columns)
         if 0 in shape:
             raise InputError(f"{self.source} has {shape[0]} samples and {shape[1]} features.")
         try:
-            values = parse_numbers(self._blocks, self.grid.separator, decimal).reshape(shape)
+            values = parse_numbers(self._blocks, self.grid.separator, decimal, only_file=only_file)
         except AmbiguousError as error:
+            remedy = 'Set `decimal: "."` or `decimal: ","`.'
+            if decimal:
+                remedy = (
+                    f'`decimal: "{decimal}"` may be meant for another file, since this one never '
+                    "has that mark. Save it with that decimal mark, and no thousands marks."
+                )
             raise InputError(
                 f"{self.source}: {self._cell(error.position)} could have a decimal mark or a "
-                'thousands mark, and no other value tells. Set `decimal: "."` or `decimal: ","`.'
+                f"thousands mark, and no other value tells. {remedy}"
             ) from None
         except NotNumbersError as error:
+            rows, columns = np.divmod(np.flatnonzero(error.wrong)[:_BLOCK], shape[1])
+            offsets = self.rows.to_numpy()[rows] + self.columns.to_numpy()[columns]
+            refuse_unsaved_formulas(self.grid.text(offsets), self.source)
             raise InputError(self._text_among_numbers(error.wrong.reshape(shape))) from None
         if (infinite := np.isinf(values)).any():
             raise InputError(
@@ -83,7 +95,7 @@ class Sheet:
                 "`transform`."
             )
         samples, features = self.rows.index.rename(None), self.columns.index.rename(None)
-        return pd.DataFrame(values, samples, features, copy=False)
+        return pd.DataFrame(values.reshape(shape), samples, features, copy=False)
 
     def _blocks(self) -> Iterator[pa.Array]:
         step = max(1, _BLOCK // len(self.columns))
@@ -122,6 +134,7 @@ def find_table(grid: Grid, expected: Sequence[object] = (), header: int | None =
         raise InputError(f"{grid.source} has no rows below its header. Save or copy it again.")
 
     names = grid.row(header)
+    refuse_unsaved_formulas(names, grid.source)
     width, usual = grid.widths[header], int(np.bincount(grid.widths[body]).argmax())
     if grid.separator and usual == width + 1:
         if filled[body, width].any():

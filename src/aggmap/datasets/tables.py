@@ -10,6 +10,7 @@ from aggmap.datasets.gct import is_gct, read_gct
 from aggmap.datasets.geo import is_series_matrix, read_series_matrix
 from aggmap.datasets.grid import read_grid
 from aggmap.datasets.ids import (
+    PATIENT_NAME,
     described_by,
     id_column,
     id_names,
@@ -53,6 +54,7 @@ def read_samples(sheet: Sheet, entry: Entry, labels: pd.DataFrame | None) -> Sam
             about_features[column] = sheet.text(column)
         sheet = sheet.without(list(about_features)).transposed()
 
+    patients = _patient_columns(sheet, entry)
     sheet = _drop(sheet, entry, elsewhere)
     described = [
         require(name, [*sheet.columns.index, *elsewhere], key, _lack(sheet, labels))
@@ -65,10 +67,13 @@ def read_samples(sheet: Sheet, entry: Entry, labels: pd.DataFrame | None) -> Sam
     )
     if sheet.rows.index.name in described:
         fields[sheet.rows.index.name] = fields.index
-    if sheet.fields is not None:
-        own = sheet.fields[~sheet.fields.index.duplicated()]
-        fields = fields.join(own.drop(columns=list(fields), errors="ignore"))
-    values = _matching(sheet.without(described), entry).numbers(entry.get("decimal"))
+    for further in (sheet.fields, patients):
+        if further is not None:
+            further = further[~further.index.duplicated()]
+            fields = fields.join(further.drop(columns=list(fields), errors="ignore"))
+    n_files = sum(len(as_list(entry.get(key))) for key in ("table", "unlabelled"))
+    features = _matching(sheet.without(described), entry)
+    values = features.numbers(entry.get("decimal"), only_file=n_files < 2)
     facts = {
         name: text[~text.index.duplicated()].to_dict() for name, text in about_features.items()
     }
@@ -93,7 +98,16 @@ def read_known_features(sheet: Sheet, entry: Entry, features: Sequence[str]) -> 
             f"{listing(missing)}. Add them under these names; their cells may be empty."
         )
     sheet = _distinct(sheet.select(columns=sheet.columns.index.isin(wanted)), entry, [])
-    return sheet.select(columns=wanted).numbers(entry.get("decimal"))
+    return sheet.select(columns=wanted).numbers(entry.get("decimal"), only_file=False)
+
+
+def _patient_columns(sheet: Sheet, entry: Entry) -> pd.DataFrame:
+    """Columns named like patients, even if they are dropped: `read_groups` asks about repeats."""
+    names = sheet.columns.index.drop_duplicates(keep=False)
+    kept = [find(name, names) for name in as_list(entry.get("keep"))]
+    named = (name for name in names if PATIENT_NAME.fullmatch(name) and name not in kept)
+    columns = {name: sheet.text(name).to_numpy() for name in named}
+    return pd.DataFrame(columns, sheet.rows.index.rename(None))
 
 
 def _hits(sheet: Sheet, column: str, names: Collection[str]) -> int:

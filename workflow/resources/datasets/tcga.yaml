@@ -43,7 +43,7 @@ tcga_t:
   published: &tcga_t_paper
     dataset: &recorded_folds
       where: null
-      group: null
+      group: false  # the paper's folds split patients
       labels:
         [tcga-t/folds/fold_00/test_true_label.csv, tcga-t/folds/fold_01/test_true_label.csv,
          tcga-t/folds/fold_02/test_true_label.csv, tcga-t/folds/fold_03/test_true_label.csv,
