@@ -40,6 +40,7 @@ onerror:
 
 onsuccess:
     shutil.rmtree(paths.RECEIPTS, ignore_errors=True)
+    repeat_warnings()
     logger.info(f"The results are in {plan.folder.resolve()}")
 
 

@@ -1,10 +1,20 @@
 """Tables whose columns are known by name, whatever their order."""
 
 from collections.abc import Iterable
+from typing import Any
 
+import narwhals
 import pandas as pd
 
 from aggmap.errors import InputError, listing
+
+
+def as_pandas(table: Any) -> Any:
+    """A Polars or Arrow table as a pandas one, so that its names count. All else is unchanged."""
+    if isinstance(table, pd.DataFrame):
+        return table
+    frame = narwhals.from_native(table, eager_only=True, pass_through=True)
+    return frame.to_pandas() if isinstance(frame, narwhals.DataFrame) else table
 
 
 def match_columns(table: pd.DataFrame, names: Iterable[object]) -> pd.DataFrame:

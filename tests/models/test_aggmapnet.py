@@ -239,3 +239,11 @@ def test_misuse_of_a_fitted_model_is_refused(model):
         pickle.loads(pickle.dumps(model)).set_params(kernel_size=1).predict(NEW)
     with pytest.raises(NotFittedError):
         small().predict(NEW)
+
+
+def test_a_grid_over_the_layouts_parameters_reaches_the_default_layout():
+    unchanged = AggMapNetClassifier()
+    searched = clone(unchanged).set_params(layout__n_channels=2, epochs=3)
+    assert (searched.layout.n_channels, searched.epochs, unchanged.layout) == (2, 3, None)
+    assert clone(searched).get_params()["layout__n_channels"] == 2
+    assert type(small().set_params(layout__n_channels=2).layout) is OrderedLayout

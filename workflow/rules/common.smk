@@ -16,12 +16,15 @@ from aggmap.plan.digest import file_digest, source_digest
 from aggmap.plan.environment import conda_environment
 from aggmap.plan.lock import hold_lock
 from aggmap.plan.plan import Plan, layout_files, method_files, predict_files
+from aggmap.plan.repeated_keys import refuse_repeated_keys
 from aggmap.plan.schema import merge, read_yaml
 
 WORKFLOW = Path(str(workflow.current_basedir)).parent
 
 
 def make_plan():
+    for file in workflow.configfiles:
+        refuse_repeated_keys(Path(file))
     given = config
     if not describes_experiment(given):
         default = workflow.source_path("../../config/config.yaml")
@@ -62,6 +65,13 @@ def drop_default_rate_limit():
     limit = workflow.scheduling_settings.max_jobs_per_timespan
     if limit and (limit.max_jobs, limit.timespan) == (100, 1):
         workflow.scheduler.job_rate_limiter = None
+
+
+def repeat_warnings():
+    """Those of `check_inputs`, which have long scrolled away when a run ends."""
+    if (checked := Path(paths.CHECKED)).exists():
+        for warning in checked.read_text(encoding="utf-8").splitlines():
+            logger.warning(warning)
 
 
 def log_for(output):

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 from job import job
@@ -5,9 +6,15 @@ from job import job
 from aggmap.benchmark.checks import check_trial
 from aggmap.benchmark.splits import load_split_data
 
-with job() as snakemake:
+with job(quiet=False) as snakemake:
     plan = snakemake.params.plan
+    warnings = []
     for trial in plan.trials:
         files = plan.paths.data(trial.task), plan.paths.splits(trial.task)
-        check_trial(trial, *load_split_data(*files))
-    Path(snakemake.output.flag).touch()
+        dataset, splits = load_split_data(*files)
+        check_trial(trial, dataset, splits)
+        for warning in dataset.facts["warnings"]:
+            warnings.append(f"Warning: Dataset {trial.task.dataset!r}: {warning}\n")
+    text = "".join(dict.fromkeys(warnings))
+    print(text, end="", file=sys.stderr)
+    Path(snakemake.output.flag).write_text(text, encoding="utf-8")

@@ -40,6 +40,7 @@ def describe_dataset(trial: Trial, dataset: Dataset, splits: Splits) -> Entry:
         "inner": len(set((splits.outer or [splits.whole])[0].inner)),
         "tune_by": trial.arms[0].cell.tune_by if trial.arms else None,
         "notes": dataset.facts.get("notes", []),
+        "warnings": dataset.facts.get("warnings", []),
         "checksums": dataset.facts.get("checksums", {}),
         "pictures_only": not trial.arms,
         "entry": task.entry,

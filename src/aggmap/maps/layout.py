@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
 from aggmap.archive import Arrays, StrPath, read_archive, write_archive
-from aggmap.columns import match_columns
+from aggmap.columns import as_pandas, match_columns
 from aggmap.errors import InputError
 from aggmap.maps import parameters
 from aggmap.maps.distances import METRICS, feature_distances, supplied_distances
@@ -79,6 +79,7 @@ class Layout(TransformerMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Learn the map from ``X``, (n_samples, n_features). Labels are never used."""
         self._check_params()
+        X = as_pandas(X)
         table = _as_table(X)
         if table.empty:
             raise InputError(f"The table is empty: its shape is {table.shape}.")
@@ -114,6 +115,7 @@ class Layout(TransformerMixin, BaseEstimator):
     def select(self, X: ArrayLike) -> pd.DataFrame:
         """The unscaled columns of ``features_``: by name, or by position where names are absent."""
         check_is_fitted(self, "positions_")
+        X = as_pandas(X)
         table = _as_table(X)
         named = isinstance(X, pd.DataFrame) and (self._named or X.columns.isin(self._columns).any())
         if not named:

@@ -33,6 +33,13 @@ class MappedModel(BaseEstimator):
     def feature_names_in_(self) -> np.ndarray:
         return self.layout_.feature_names_in_
 
+    def set_params(self, **params: Any) -> Self:
+        """As scikit-learn's. ``layout__n_channels`` and the like also reach the default layout."""
+        searches_layout = any(name.startswith("layout__") for name in params)
+        if searches_layout and params.get("layout", self.layout) is None:
+            params["layout"] = AggMap()
+        return super().set_params(**params)
+
     def save(self, path: StrPath) -> None:
         """Write the settings, layout and weights: no pickle, and no training data."""
         write_archive(path, type(self).__name__, FORMAT_VERSION, *self.state())

@@ -34,6 +34,9 @@ def caveats(results: Results, only: Experiment | None = None) -> list[tuple[str,
     """A label and a warning for each reason why the numbers should not be taken at face value."""
     found: dict[tuple[str, str], list[str]] = {}
     for experiment in [only] if only else results.experiments:
+        for trial in experiment.trials:
+            for warning in trial.facts.get("warnings", ()):
+                found.setdefault((f"Check {trial.title}", warning), []).append(experiment.name)
         if reason := experiment.facts["cut_down"]:
             warning = f"{heading(reason).rstrip('.')}. Methods may score below their best."
             found.setdefault(("Cut-down budgets", warning), []).append(experiment.name)
