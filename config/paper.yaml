@@ -3,6 +3,7 @@
 # The paper's splits and network settings are in the `published` blocks of the datasets' entries.
 name: paper
 protocol: published
+conclusions: true
 cv: {tune_by: roc_auc}
 
 experiments:
@@ -72,12 +73,21 @@ experiments:
   - name: cov_d
     datasets: [cov_d]
     methods: [aggmapnet]
+    model_seeds: [1, 2, 3, 4]
     studies: [explain]
   - name: cov_s
     datasets: [cov_s]
     methods: [aggmapnet]
+    model_seeds: [1, 2, 3, 4]
     studies: [explain]
     options: {explain: {top_k: 50}}
+  # The paper quotes these two rivals' scores from other studies. Here they meet the same folds.
+  - name: cov_d_svm
+    datasets: [cov_d]
+    methods: [aggmapnet, svm]
+  - name: cov_s_forest
+    datasets: [cov_s]
+    methods: [aggmapnet, plain_forest]
 
   - name: explainers_wdbc
     datasets: [wdbc]
@@ -121,7 +131,10 @@ methods:
     params: {layout__variance_threshold: null}
   shuffled: {base: one_channel, title: The network on a random order, layout: random}
   plain_forest: {base: rf, title: "Random forest, untuned", grid: {}}
-  kernel_13: {base: aggmapnet, title: "AggMapNet, 13 x 13 kernel", params: {kernel_size: 13}}
+  kernel_13:  # The sweeps plot the last epoch's score, not that of the best weights.
+    base: aggmapnet
+    title: AggMapNet, 13 x 13 kernel
+    params: {kernel_size: 13, rescore_training: false}
   epochs_100: {base: aggmapnet, title: "AggMapNet, 100 epochs", params: {epochs: 100}, tune_epochs: false}
   epochs_50: {base: epochs_100, title: "AggMapNet, 50 epochs", params: {epochs: 50}}
   swept_on_mnist:

@@ -1,7 +1,8 @@
-# The part of paper.yaml that a laptop can run, and the source of docs/reproduction.md.
+# The part of paper.yaml that a laptop can run.
 # Experiments without `cut_down` or `max_epochs` are as in paper.yaml.
 name: paper_small
 protocol: published
+conclusions: true
 cv: {tune_by: roc_auc}
 
 experiments:

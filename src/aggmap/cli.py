@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from aggmap.errors import InputError
+
 _PACKAGE = Path(__file__).parent
 # A wheel carries the workflow inside the package. In a clone it lies beside src/.
 PROJECT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parents[1]
@@ -28,6 +30,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
             init(options.file, slurm=options.slurm)
         except OSError as error:
             parser.exit(1, f"aggmap init: {error.filename}: {error.strerror}.\n")
+    elif options.command == "reference":
+        try:
+            refresh(PROJECT, options.runs)
+        except InputError as error:
+            parser.exit(1, f"aggmap reference: {error}\n")
 
 
 def run(arguments: Sequence[str]) -> None:
@@ -51,6 +58,22 @@ def init(file: Path, *, slurm: bool = False) -> None:
         print(f"Wrote {target}.")
     machine = f"--profile {profile.parent}" if slurm else "--cores 2"
     print(f"Edit, then: aggmap run {machine} --configfile {shlex.quote(str(file))}")
+
+
+def refresh(project: Path, folders: Sequence[Path]) -> None:
+    """Store finished runs in results/reference/, and rewrite all that follows from it."""
+    from aggmap.paper.stored import store_run
+    from aggmap.report.manual import outdated_files
+    from aggmap.results.reference import FinishedRun, Reference
+
+    if not (project / "docs").is_dir():
+        raise InputError("The stored results can be changed only in a clone of the project.")
+    for finished in [FinishedRun.load(folder) for folder in folders]:
+        store_run(finished, Reference.of(project))
+    for file, text in outdated_files(project).items():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, "utf-8", newline="")
+        print(f"Rewrote {file.relative_to(project)}.")
 
 
 def show(kinds: Sequence[str]) -> None:
@@ -84,4 +107,13 @@ def _parser() -> argparse.ArgumentParser:
     starter.add_argument("--slurm", action="store_true", help="also write profiles/slurm")
     listing = commands.add_parser("list", help="show the built-in datasets, methods and studies")
     listing.add_argument("kind", nargs="?", choices=KINDS, help="default: all three")
+    reference = commands.add_parser(
+        "reference",
+        help="in a clone, refresh the stored results and the docs' tables",
+        description="Store each RUN in results/reference/. Then, also without a RUN, rewrite the "
+        "verdicts there and the measured figures of the README and the docs.",
+    )
+    reference.add_argument(
+        "runs", nargs="*", type=Path, metavar="RUN", help="a folder such as results/paper"
+    )
     return parser

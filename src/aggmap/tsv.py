@@ -1,6 +1,7 @@
 """Result tables on disk: tab-separated, with names kept as text for pandas and spreadsheets."""
 
 import re
+from typing import IO
 
 import pandas as pd
 
@@ -11,13 +12,15 @@ TEXT_COLUMNS = (
     *("experiment", "dataset", "protocol", "method", "setting", "perturbation", "cut_down"),
     *("sample", "group", "label", "predicted", "class", "feature", "layout", "other", "chosen"),
     *("prefit", "study", "condition", "first", "second", "member"),
+    *("measured_in", "departures", "datasets", "run", "copy_of", "level", "revision", "processor"),
+    *("data_key", "splits_key", "settings_key"),
 )
 
 # What a spreadsheet would run as a formula. A lone sign or a plain number is harmless.
 _FORMULA = r"'*(?![-+]?[\d.]*$)[-+=@\t\r]"
 
 
-def write_tsv(table: pd.DataFrame, path: StrPath) -> None:
+def write_tsv(table: pd.DataFrame, path: StrPath | IO[str]) -> None:
     """Write ``table`` without its index. Text that looks like a formula gains a leading ``'``."""
     _edit_text(table, f"^(?={_FORMULA})", "'").to_csv(path, sep="\t", index=False)
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from aggmap.errors import InputError
 from aggmap.paper.claims import Claim, Paper
 from aggmap.paper.reproduction import Measure, judge, reproduction_table
 from aggmap.plan.experiments import ANALYSES, STUDY_COLUMNS
@@ -64,9 +65,10 @@ def made_up_tables(plan, paper, value):
     [
         (Measure(0.81), "reproduced"),
         (Measure(0.789), "differs"),
-        (Measure(0.7, 0.6, 0.8), "reproduced"),
-        (Measure(0.7, 0.6, 0.799), "differs"),
-        (Measure(0.9, 0.801, 1), "differs"),
+        (Measure(0.7, 0.6, 0.9), "differs"),  # the interval for new patients has no say
+        (Measure(0.77, n_seeds=3, seed_low=0.74, seed_high=0.8), "reproduced"),
+        (Measure(0.77, n_seeds=3, seed_low=0.74, seed_high=0.799), "differs"),
+        (Measure(0.83, n_seeds=3, seed_low=0.801, seed_high=0.85), "differs"),
         (Measure(0.8, departures=("other splits",)), "not comparable"),
         (None, "not run"),
     ],
@@ -145,6 +147,29 @@ def test_names_titles_and_the_seed_do_not_matter(reproduce):
         "methods": {"net": {"base": "aggmapnet"}},
     }
     assert reproduce(config).loc["cov_d/accuracy", "verdict"] == "reproduced"
+
+
+def test_seeds_are_averaged_and_each_counts_once(reproduce):
+    experiments = [COV_D | {"name": "first", "model_seeds": [1, 2]}, COV_D | {"name": "again"}]
+    values = iter([0.91, 0.92, 0.96, 0.91])
+    row = reproduce({"experiments": experiments}, lambda *_: next(values)).loc["cov_d/accuracy"]
+    found = row[["ours", "n_seeds", "seed_low", "seed_high", "measured_in", "verdict"]]
+    assert list(found) == [pytest.approx(0.93), 3, 0.91, 0.96, "first", "reproduced"]
+    assert Measure.from_row(row).to_row().items() <= row.to_dict().items()
+
+
+def test_model_seeds_reach_the_map_and_the_network_but_not_the_folds(root):
+    config = {"name": "run", "only": "run", "run": COV_D | {"model_seeds": [7]}}
+    plan = Plan(config, root / "workflow")
+    papers, other = (trial.arms[0].cell for trial in plan.trials)
+    assert (other.method.params["random_state"], other.map_fit.layout.params["random_state"]) == (
+        7,
+        7,
+    )
+    assert (papers.method.params["random_state"], papers.task.key) == (32, other.task.key)
+    assert Plan(plan.config, root / "workflow").cells.keys() == plan.cells.keys()
+    with pytest.raises(InputError, match="needs `protocol: published`"):
+        Plan(config | {"run": config["run"] | {"protocol": "strict"}}, root / "workflow")
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,8 @@ def test_large_datasets_spread_their_folds_and_small_ones_do_not(plan):
     assert [list(range(5))[part.folds] for part in parts] == [[0], [1], [2], [3], [4]]
 
 
-def test_every_ready_config_makes_a_plan(plan, root):
+def test_every_ready_config_makes_a_plan(plan, root, monkeypatch):
+    monkeypatch.setattr(Plan, "_check_files_exist", lambda _: None)  # one reads a user's tables
     for file in (root / "config").glob("*.yaml"):
         assert plan(file.read_text()).cells
 

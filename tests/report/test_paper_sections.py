@@ -32,7 +32,7 @@ CLAIMS = pd.DataFrame(
         ("Absent: anything", "accuracy", 0.5, np.nan, np.nan, np.nan, "not run", "Run it."),
     ],
     columns=["description", "metric", "published", "ours", "ci_low", "ci_high", "verdict", "why"],
-)
+).assign(n_seeds=[1, 1, 3, 1, 0], seed_low=0.93, seed_high=0.95)
 
 
 def analysed(run, table, measures, plate=None):
@@ -69,11 +69,10 @@ def test_covered_claims_are_shown_with_each_reason_once_and_the_rest_counted():
     assert finding.evidence.endswith("under Full. Not comparable: 2. Not run: 1.")
     full, cut = claim_section(CLAIMS).blocks[2:]
     assert (full.title, full.folded, cut.folded) == ("Full: 1 reproduced, 1 differing", False, True)
-    assert full.blocks[0].rows[0][3:] == ["0.945", "0.940\n(0.920\N{EN DASH}0.960)"]
-    assert cut.blocks[0].rows[1][3:] == ["12", "9"]
+    assert full.blocks[0].rows[0][3:5] == ["0.945", "0.940\n(0.920\N{EN DASH}0.960)"]
+    assert full.blocks[0].rows[0][5] == "0.930\N{EN DASH}0.950\n(3 seeds)"
+    assert cut.blocks[0].rows[1][3:] == ["12", "9", "\N{EN DASH}"]
     assert cut.blocks[0].caption.count("Few epochs.") == 1
-    assert "wide" not in finding.evidence
-    assert "For 1 of them, that is only because" in claim_finding(CLAIMS.assign(ours=0.93)).evidence
     assert claim_finding(CLAIMS[:2]).verdict.startswith("No claim")
 
 

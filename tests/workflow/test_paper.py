@@ -66,6 +66,7 @@ def test_every_experiment_of_the_paper_runs_on_stand_ins(project, make_dataset):
                 options[study][key] = options[study][key][:2]
         experiment |= {"datasets": ids, "max_epochs": 1, "options": options}
         experiment.pop("published_cv", None)
+        experiment.pop("model_seeds", None)
     for id in ("rf", "rf_pca", "rotf", "rotf_fs", "xgb", "xgb_fs", "lgb", "lgb_fs"):
         config["methods"][id] = {"params": {"n_estimators": 3}}
     project.write("config.yaml", yaml.safe_dump(config))
@@ -77,6 +78,8 @@ def test_every_experiment_of_the_paper_runs_on_stand_ins(project, make_dataset):
     assert all(len(table) for table in tables.values())
     assert len(set(tables["ranks.tsv"]["method"])) == 13
     assert set(tables["reproduction.tsv"]["verdict"]) <= {"not comparable", "not run"}
+    conclusions = tables["conclusions.tsv"].set_index("id")
+    assert conclusions.loc[["mnist_map", "mnist_noise", "cov_d_svm"], "difference"].notna().all()
 
 
 def test_dry_run_of_every_built_in_dataset(project):

@@ -8,6 +8,7 @@ properties:
   seed: {type: integer, minimum: 0, default: 0}
   protocol: {$ref: "#/$defs/protocol", default: strict}
   cut_down: {type: string, default: ""}
+  conclusions: {type: boolean, default: false}
   cv:
     $ref: "#/$defs/cv"
     default: {outer: 5, inner: 5, repeats: 1, tune_by: brier}
@@ -77,6 +78,9 @@ $defs:
       cut_down: {type: string}
       options: {$ref: "#/$defs/options"}
       max_epochs: {type: integer, minimum: 1}
+      model_seeds: {$ref: "#/$defs/levels", items: &seed {type: integer, minimum: 0, maximum: 2147483647}}
+      model_seed: *seed  # This and the next are what `model_seeds` is resolved into.
+      copy_of: {$ref: "#/$defs/id"}
       one_map: {type: boolean}
       published_cv:
         type: object

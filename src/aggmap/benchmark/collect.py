@@ -82,12 +82,8 @@ class TrialTables:
         predictions = read_folds(folders, "test.tsv")
         scores = score_folds(predictions, self.dataset.classes)
         scores = scores.merge(read_folds(folders, "fit.tsv"), on=["repeat", "fold"])
-        columns = {
-            "setting": str(arm) if arm.study in SETTING_STUDIES else "",
-            "perturbation": str(arm.cell.perturbation or ""),
-        }
-        self._add("predictions", predictions, arm.cell.name, **columns)
-        self._add("scores", scores, arm.cell.name, **columns)
+        self._add("predictions", predictions, arm.cell.name, **arm.columns)
+        self._add("scores", scores, arm.cell.name, **arm.columns)
         return predictions
 
     def _add_noise(self, cell: Cell) -> None:

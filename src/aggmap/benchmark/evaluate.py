@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import ParameterGrid
+from sklearn.pipeline import Pipeline
 
 from aggmap.benchmark.fitting import Fitter, Setting, predict
 from aggmap.benchmark.fold_files import save_model
@@ -75,7 +76,14 @@ def train(
 def save_fold(trained: Trained, dataset: Dataset, fold: Fold, folder: Path) -> None:
     """Predict the fold's test rows, and leave all that later rules need in ``folder``."""
     probabilities = predict(trained.model, dataset.table.iloc[fold.test], len(dataset.classes))
-    save_predictions(dataset, fold, probabilities, folder, trained.chosen, trained.seconds)
+    fit = trained.chosen, trained.seconds, _signature_size(trained.model)
+    save_predictions(dataset, fold, probabilities, folder, *fit)
     if trained.inner_predictions is not None:
         write_tsv(trained.inner_predictions, folder / "inner.tsv")
     save_model(trained.model, folder)
+
+
+def _signature_size(model: Any) -> int | None:
+    """How many features a sparse model uses."""
+    estimator = model[-1] if isinstance(model, Pipeline) else model
+    return estimator.signature()["feature"].nunique() if hasattr(estimator, "signature") else None

@@ -39,9 +39,13 @@ def save_predictions(
     folder: Path,
     chosen: Mapping[str, object],
     seconds: float,
+    signature_size: int | None = None,
 ) -> None:
     """Make ``folder``, with the fold's test probabilities and a line on how they were fitted."""
     folder.mkdir()
     write_tsv(prediction_table(dataset, fold, fold.test, probabilities), folder / "test.tsv")
     fit = {"repeat": fold.repeat, "fold": fold.number, "chosen": json.dumps(chosen)}
-    write_tsv(pd.DataFrame([fit | {"fit_seconds": round(seconds, 3)}]), folder / "fit.tsv")
+    fit["fit_seconds"] = round(seconds, 3)
+    if signature_size is not None:
+        fit["signature_size"] = signature_size
+    write_tsv(pd.DataFrame([fit]), folder / "fit.tsv")

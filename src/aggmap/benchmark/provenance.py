@@ -1,6 +1,7 @@
 """What a reader needs in order to repeat a run, or to doubt it."""
 
 import platform
+import re
 import subprocess
 from datetime import UTC, datetime
 from importlib.metadata import distributions
@@ -19,6 +20,7 @@ def describe_software() -> Entry:
     return {
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "revision": _revision(),
+        "processor": _processor(),
         "versions": {"python": platform.python_version(), **dict(sorted(versions.items()))},
     }
 
@@ -59,3 +61,10 @@ def _revision() -> str | None:
         return subprocess.check_output(command, cwd=checkout, text=True).strip()
     except (OSError, subprocess.CalledProcessError):
         return None
+
+
+def _processor() -> str:
+    """Linux names the model only in /proc."""
+    info = Path("/proc/cpuinfo")
+    named = info.exists() and re.search(r"model name\s*: (.*)", info.read_text())
+    return named[1] if named else platform.processor()

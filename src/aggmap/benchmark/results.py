@@ -19,15 +19,18 @@ from aggmap.datasets.overlap import Fingerprint, find_families
 from aggmap.datasets.record import Dataset
 from aggmap.paper.audit import protocol_tables
 from aggmap.paper.claims import Paper
+from aggmap.paper.conclusions import conclusion_table, find_outcomes, read_conclusions
 from aggmap.paper.reproduction import reproduction_table
 from aggmap.plan.experiments import ANALYSES, STUDY_COLUMNS, Trial
 from aggmap.plan.plan import Plan
 from aggmap.plan.specs import Entry
+from aggmap.results.keys import describe_cells
 from aggmap.tsv import write_tsv
 
 _OPTIONAL_TABLES = (
     *(*STUDY_COLUMNS, *ANALYSES),
     *("biomarkers", "agreement", "weights", "new_samples", "reproduction", "protocols"),
+    "conclusions",
 )
 _NO_MODEL = "it runs as a rule of its own, which leaves no fitted model"
 
@@ -53,6 +56,7 @@ def write_results(plan: Plan, available: Collection[str], folder: Path) -> None:
         dataset, splits = load_split_data(*files)
         fingerprints[trial.experiment["name"]][trial.task.dataset] = Fingerprint.of(dataset)
         facts = describe_dataset(trial, dataset, splits)
+        facts["cells"] = describe_cells(trial, dataset, splits)
         if ("", "map") in done:
             facts |= _store_map(plan, trial, dataset, folder)
         facts["plates"] = _store_plates(plan, trial, done, folder)
@@ -70,6 +74,10 @@ def write_results(plan: Plan, available: Collection[str], folder: Path) -> None:
     tables["protocols"] = list(protocol_tables(plan, tables["predictions"]))
     if plan.follows_paper:
         tables["reproduction"] = [reproduction_table(Paper(plan.workflow), plan.trials, tables)]
+    if plan.config["conclusions"]:
+        conclusions = read_conclusions(plan.workflow)
+        outcomes = find_outcomes(conclusions, tables, families)
+        tables["conclusions"] = [conclusion_table(conclusions, outcomes)]
     provenance["tables"] = _write_tables(plan, tables, folder / "tables")
     text = json.dumps(provenance, indent=1, default=str, ensure_ascii=False)
     (folder / "provenance.json").write_text(text, encoding="utf-8")

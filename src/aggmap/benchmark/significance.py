@@ -82,19 +82,24 @@ def pool_differences(pairwise: pd.DataFrame, families: Families | None = None) -
     """
     rows = []
     for pair, tests in pairwise.dropna(subset="standard_error").groupby(_PAIR, sort=False):
-        if len(tests) < 2:
-            continue
-        by_family = tests.groupby(
-            tests["dataset"].map(families).to_numpy() if families else np.arange(len(tests))
-        )
-        variances = (by_family["standard_error"].sum() / len(tests)) ** 2
-        freedoms = by_family["degrees_of_freedom"].min()
-        freedom = variances.sum() ** 2 / (variances**2 / freedoms).sum()
-        mean, error = tests["difference"].mean(), np.sqrt(variances.sum())
-        low, high = scipy.stats.t.interval(1 - ALPHA, freedom, mean, error)
-        p_value = 2 * scipy.stats.t.sf(abs(mean) / error, freedom)
-        rows.append((*pair, mean, low, high, p_value, len(tests)))
+        if len(tests) > 1:
+            rows.append((*pair, *pooled_test(tests, families), len(tests)))
     return _with_holm(rows, [*_PAIR, *_TEST, "n_datasets"])
+
+
+def pooled_test(
+    tests: pd.DataFrame, families: Families | None
+) -> tuple[float, float, float, float]:
+    """The mean ``difference`` of one pair's tests, a row a dataset, with its interval and p."""
+    by_family = tests.groupby(
+        tests["dataset"].map(families).to_numpy() if families else np.arange(len(tests))
+    )
+    variances = (by_family["standard_error"].sum() / len(tests)) ** 2
+    freedoms = by_family["degrees_of_freedom"].min()
+    freedom = variances.sum() ** 2 / (variances**2 / freedoms).sum()
+    mean, error = tests["difference"].mean(), np.sqrt(variances.sum())
+    low, high = scipy.stats.t.interval(1 - ALPHA, freedom, mean, error)
+    return mean, low, high, 2 * scipy.stats.t.sf(abs(mean) / error, freedom)
 
 
 def _with_holm(rows: list[tuple], columns: list[str]) -> pd.DataFrame:

@@ -14,6 +14,8 @@ from aggmap.plan.specs import Cell, Entry
 
 Level = float | str | None
 
+_SEEDS = ("random_state", "layout__random_state")
+
 
 @dataclass(frozen=True)
 class Claim:
@@ -50,6 +52,12 @@ class Reading:
         if self.study == "noise":
             return self.trial.noise_options["range"]
         return self.trial.explain_options if self.study == "explain" else None
+
+    @property
+    def seeds(self) -> tuple[object, ...]:
+        """Those of the network and of the map."""
+        settings = _flatten(asdict(self.cell.method))
+        return tuple(settings.get(key) for key in _SEEDS)
 
     def is_named_by(self, claim: Claim) -> bool:
         one_method = self.study in (*SETTING_STUDIES, *ANALYSES)
@@ -116,7 +124,7 @@ class Paper:
 
 
 def departures(ours: Reading, papers: Reading) -> list[str]:
-    """In words, all that sets a reading apart from the paper's. Names and the run's seed do not."""
+    """In words, all that sets a reading apart from the paper's. Names and seeds do not."""
     cell, wanted = ours.cell, papers.cell
     task = cell.task
     elsewhere = [f"other data ({task.dataset})"] * (task.dataset != wanted.task.dataset)
@@ -137,7 +145,7 @@ def departures(ours: Reading, papers: Reading) -> list[str]:
     settings = [
         f"{key} = {given.get(key, 'default')} instead of {expected.get(key, 'the default')}"
         for key in given | expected
-        if given.get(key) != expected.get(key)
+        if given.get(key) != expected.get(key) and key not in _SEEDS
     ]
     return [words for words, differs in others.items() if differs] + settings
 

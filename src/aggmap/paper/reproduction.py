@@ -3,12 +3,17 @@
 - **not run**: the run has no value for the claim.
 - **not comparable**: its dataset entry, splits, map samples or method differ from those of the
   experiment in ``config/paper.yaml``, or our data or metric cannot be the paper's.
-- **reproduced**: the published value lies inside our 95% interval, or within `TOLERANCES` of ours.
+- **reproduced**: the published value lies within `TOLERANCES` of our mean over map and network
+  seeds, or within the range of those seeds' values.
 - **differs**: it does neither.
+
+A comparable value has the paper's own samples and folds. So the interval for new patients, which is
+still reported, has no say in the verdict.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -22,33 +27,61 @@ TOLERANCES = {"score": 0.01, "correlation": 0.05, "ssim": 0.05, "overlap": 0.2, 
 
 _TABLES = {"": "summary", "explain": "biomarkers"}
 _MOST_DEPARTURES = 4
+_PLAIN_COLUMNS = ("n_seeds", "seed_low", "seed_high", "measured_in")
+_SEPARATOR = " | "
 
 
 @dataclass(frozen=True)
 class Measure:
-    """Our value with its interval, and the ways in which it was not measured as the paper's."""
+    """Our value with its interval, and the ways in which it was not measured as the paper's.
+
+    Of several seeds, ``value``, ``low`` and ``high`` are means, and the lowest and highest value
+    are ``seed_low`` and ``seed_high``. ``measured_in`` names the experiment.
+    """
 
     value: float
     low: float = np.nan
     high: float = np.nan
     departures: tuple[str, ...] = ()
+    n_seeds: int = 1
+    seed_low: float = np.nan
+    seed_high: float = np.nan
+    measured_in: str = ""
+
+    def to_row(self) -> dict[str, object]:
+        row: dict[str, object] = {"ours": self.value, "ci_low": self.low, "ci_high": self.high}
+        row |= {name: getattr(self, name) for name in _PLAIN_COLUMNS}
+        return row | {"departures": _SEPARATOR.join(self.departures)}
+
+    @classmethod
+    def from_row(cls, row: pd.Series) -> Self:
+        departures = tuple(filter(None, row["departures"].split(_SEPARATOR)))
+        plain = {name: row[name] for name in _PLAIN_COLUMNS}
+        return cls(row["ours"], row["ci_low"], row["ci_high"], departures, **plain)
 
 
 def reproduction_table(
     paper: Paper, trials: Sequence[Trial], tables: Mapping[str, list[pd.DataFrame]]
 ) -> pd.DataFrame:
     """A row for each claim. ``tables`` holds the parts of each table that ``trials`` gave."""
-    run, rows = _Run(paper, trials, tables), []
-    for claim in paper.claims:
-        measure = run.measure(claim)
+    run = _Run(paper, trials, tables)
+    return claim_table(paper.claims, {claim.id: run.measure(claim) for claim in paper.claims})
+
+
+def claim_table(claims: Sequence[Claim], measures: Mapping[str, Measure | None]) -> pd.DataFrame:
+    """A row for each claim, with the verdict on its measure. ``measures`` goes by id."""
+    rows = []
+    for claim in claims:
+        measure = measures.get(claim.id)
         verdict, why = judge(claim, measure)
-        ours = measure or Measure(np.nan)
+        ours = (measure or Measure(np.nan, n_seeds=0)).to_row()
         about = ("description", "dataset", "method", "metric", "published", "source")
         rows.append(
             {"claim": claim.id}
             | {name: getattr(claim, name) for name in about}
-            | {"ours": ours.value, "ci_low": ours.low, "ci_high": ours.high}
+            | {name: ours.pop(name) for name in ("ours", "ci_low", "ci_high")}
             | {"verdict": verdict, "why": " ".join(filter(None, [why, claim.caveat, claim.note]))}
+            | ours
         )
     return pd.DataFrame(rows)
 
@@ -63,16 +96,13 @@ def judge(claim: Claim, ours: Measure | None) -> tuple[str, str]:
     if claim.caveat:
         return "not comparable", ""
     tolerance = _tolerance(claim.metric)
-    if is_close(claim.metric, claim.published, ours.value):
-        return "reproduced", f"Within {tolerance:g} of the published value."
-    apart = f"More than {tolerance:g} from the published value"
-    if ours.low <= claim.published <= ours.high:
-        return "reproduced", f"{apart}, but our interval is wide enough to hold it."
-    return "differs", f"{apart}{'' if np.isnan(ours.low) else ', which is outside our interval'}."
-
-
-def is_close(metric: str, published: float, ours: float) -> bool:
-    return round(abs(ours - published), 9) <= _tolerance(metric)
+    close = round(abs(ours.value - claim.published), 9) <= tolerance
+    reached = round(ours.seed_low, 9) <= claim.published <= round(ours.seed_high, 9)
+    why = f"{'Within' if close else 'More than'} {tolerance:g} {'of' if close else 'from'}"
+    why += " the published value"
+    if ours.n_seeds > 1:
+        why += f", which lies {'inside' if reached else 'outside'} the range of our seeds"
+    return "reproduced" if close or reached else "differs", f"{why}."
 
 
 def _tolerance(metric: str) -> float:
@@ -127,13 +157,23 @@ class _Run:
         return measures
 
     def _closest(self, claim: Claim) -> Measure | None:
+        """Over all seeds that were run as the paper's was, or else the closest other value."""
+        found = list(self._measures(claim))
+        by_seeds: dict[tuple[object, ...], Measure] = {}
+        for reading, measure in found:
+            if not measure.departures:
+                by_seeds.setdefault(reading.seeds, measure)
+        if len(by_seeds) > 1:
+            return _over_seeds(list(by_seeds.values()))
+        return next(iter(by_seeds.values()), found[0][1] if found else None)
+
+    def _measures(self, claim: Claim) -> Iterator[tuple[Reading, Measure]]:
         for reading, departures in self.paper.answers(claim, self.trials):
             if (measure := self._read(reading, claim)) and not np.isnan(measure.value):
-                cut_down = reading.trial.experiment["cut_down"]
+                name, cut_down = (reading.trial.experiment[key] for key in ("name", "cut_down"))
                 if departures and reading.cell.task.protocol == "strict" and cut_down:
                     departures.append(f"a cut-down budget ({cut_down})")
-                return replace(measure, departures=tuple(departures))
-        return None
+                yield reading, replace(measure, departures=tuple(departures), measured_in=name)
 
     def _read(self, reading: Reading, claim: Claim) -> Measure | None:
         study, level, trial = reading.study, reading.level, reading.trial
@@ -166,7 +206,21 @@ def _measure(rows: pd.DataFrame, claim: Claim) -> Measure:
     return Measure(*row.reindex(["mean", "ci_low", "ci_high"]))
 
 
+def _over_seeds(measures: list[Measure]) -> Measure:
+    values = [it.value for it in measures]
+    mean, low, high = np.mean([(it.value, it.low, it.high) for it in measures], axis=0)
+    return Measure(
+        mean,
+        low,
+        high,
+        n_seeds=len(values),
+        seed_low=min(values),
+        seed_high=max(values),
+        measured_in=measures[0].measured_in,
+    )
+
+
 def _pooled(value: float, parts: list[Measure]) -> Measure:
     """It has no interval: tasks that share patients are not independent."""
     departures = dict.fromkeys(words for part in parts for words in part.departures)
-    return Measure(value, departures=tuple(departures))
+    return Measure(value, departures=tuple(departures), measured_in=parts[0].measured_in)

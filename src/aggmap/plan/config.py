@@ -41,6 +41,7 @@ def resolve_config(given: Mapping[str, Any], workflow: Path) -> Entry:
         if "max_epochs" in each and not each["cut_down"]:
             each["cut_down"] = f"at most {each['max_epochs']} epochs"
 
+    config["experiments"] = [it for each in config["experiments"] for it in _by_seed(each)]
     names = Counter(experiment["name"] for experiment in config["experiments"])
     if repeated := [name for name, count in names.items() if count > 1]:
         raise InputError(f"Config: several experiments are named {listing(repeated)}.")
@@ -48,8 +49,26 @@ def resolve_config(given: Mapping[str, Any], workflow: Path) -> Entry:
         chosen = only.split(",") if isinstance(only, str) else only
         for name in set(chosen).difference(names):
             raise InputError(f"Config, at only: no experiment {name!r}. {suggestion(name, names)}")
-        config["experiments"] = [each for each in config["experiments"] if each["name"] in chosen]
+        config["experiments"] = [
+            each
+            for each in config["experiments"]
+            if {each["name"], each.get("copy_of")} & {*chosen}
+        ]
     return config
+
+
+def _by_seed(experiment: Entry) -> list[Entry]:
+    """The experiment itself, and a copy with ``model_seed`` for each of its ``model_seeds``."""
+    name, seeds = experiment["name"], experiment.pop("model_seeds", [])
+    if (seeds or "model_seed" in experiment) and experiment["protocol"] != "published":
+        raise InputError(
+            f"Config, in {name!r}: `model_seeds` replaces a paper's seeds, so it needs "
+            "`protocol: published`. Use `cv.repeats` instead."
+        )
+    copies = [
+        experiment | {"name": f"{name}.seed{it}", "model_seed": it, "copy_of": name} for it in seeds
+    ]
+    return [experiment, *copies]
 
 
 def _with_exponents(value: Any) -> Any:

@@ -37,6 +37,14 @@ class Arm:
     def __str__(self) -> str:
         return f"{STUDY_COLUMNS[self.study]}={self.level}" if self.study else "comparison"
 
+    @property
+    def columns(self) -> dict[str, str]:
+        """What tells the cell's rows from others of its method, in predictions and scores."""
+        return {
+            "setting": str(self) if self.study in SETTING_STUDIES else "",
+            "perturbation": str(self.cell.perturbation or ""),
+        }
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -171,6 +179,8 @@ def _trial(experiment: Entry, task: Task, prefit: Prefit, catalogue: Catalogue) 
         method = catalogue.method(name, task, changes)
         if "max_epochs" in experiment:
             method = _capped(method, experiment["max_epochs"])
+        if "model_seed" in experiment:
+            method = _reseeded(method, experiment["model_seed"])
         members = tuple(map(cell, _members(name, experiment, catalogue)))
         return Cell(task, name, method, None, prefit, experiment["cv"]["tune_by"], members)
 
@@ -210,6 +220,16 @@ def _capped(method: Method, most: int) -> Method:
         for it in method.grid
     ]
     return replace(method, params=method.params | fixed, grid=grid)
+
+
+def _reseeded(method: Method, seed: int) -> Method:
+    """With ``seed`` in place of the fixed seeds of the estimator and of its layout."""
+
+    def change(params: Entry) -> Entry:
+        return params | {"random_state": seed} if "random_state" in params else params
+
+    layout = method.layout and replace(method.layout, params=change(method.layout.params))
+    return replace(method, params=change(method.params), layout=layout)
 
 
 def _study_arms(

@@ -69,6 +69,8 @@ class Plan:
         self.key = settings_digest(self.config, self.methods, [task.entry for task in tasks])
         self.follows_paper = any(task.protocol == "published" for task in tasks)
         claims = [file.read_bytes() for file in paper_files(workflow) if self.follows_paper]
+        if self.config["conclusions"]:
+            claims.append(conclusions_file(workflow).read_bytes())
         self.tables_key = settings_digest(self.key, claims)
         self._check_files_exist()
 
@@ -116,6 +118,8 @@ class Plan:
                 trial.cells_for("final") and "predict" in trial.task.entry
             )
         names += ["reproduction.tsv"] * self.follows_paper
+        if self.config["conclusions"]:
+            names.append("conclusions.tsv")
         names += ["protocols.tsv"] * bool(self.audited())
         return list(dict.fromkeys(names))
 
@@ -179,6 +183,10 @@ def paper_files(workflow: Path) -> list[Path]:
     published = workflow / "resources" / "published"
     config = workflow.parent / "config" / "paper.yaml"
     return [config, published / "claims.yaml", published / "features.yaml"]
+
+
+def conclusions_file(workflow: Path) -> Path:
+    return workflow / "resources" / "published" / "conclusions.yaml"
 
 
 def dataset_files(task: Task) -> list[str]:

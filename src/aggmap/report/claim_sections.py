@@ -1,23 +1,30 @@
-"""The page's section on the paper's claims: which this run covers, and how they fare."""
+"""The page's sections on the papers' claims and conclusions: which this run covers, and how."""
 
 from string import ascii_lowercase
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from aggmap.paper.reproduction import TOLERANCES, VERDICTS, is_close
+from aggmap.paper.reproduction import TOLERANCES, VERDICTS
+from aggmap.report import wording
 from aggmap.report.blocks import Block, Section, Text
 from aggmap.report.findings import Finding
 from aggmap.report.tables import Table
-from aggmap.report.wording import METRIC_NAMES, counted, heading, interval, number, series
+from aggmap.report.wording import counted, heading, interval, number, series
 
-_METRIC_NAMES = METRIC_NAMES | {"ssim": "SSIM", "overlap": "share", "wins": "tasks won"}
+METRIC_NAMES = wording.METRIC_NAMES | {
+    "ssim": "SSIM",
+    "overlap": "share",
+    "wins": "tasks won",
+    "signature_size": "features",
+}
 _RULE = (
-    "A claim is reproduced if the published value lies inside our 95% interval or within a "
-    "tolerance of ours: {score:g} for a score, {ssim:g} for SSIM, {correlation:g} for a "
-    "correlation, {overlap:g} for the share of a top list and {wins:g} for tasks won. Otherwise it "
-    "differs. It is not comparable if the data, splits, map or method were not those of "
-    "config/paper.yaml, or if our data or metric cannot be the paper's."
+    "A claim is reproduced if the published value lies within the range of our map and network "
+    "seeds, or within a tolerance of their mean: {score:g} for a score, {ssim:g} for SSIM, "
+    "{correlation:g} for a correlation, {overlap:g} for the share of a top list and {wins:g} for "
+    "tasks won. Otherwise it differs. It is not comparable if the data, splits, map or method were "
+    "not those of config/paper.yaml, or if our data or metric cannot be the paper's."
 ).format(**TOLERANCES)
 
 
@@ -31,9 +38,6 @@ def claim_finding(claims: pd.DataFrame) -> Finding:
     if differ:
         topics = _topics(claims[claims["verdict"] == "differs"]).unique()
         evidence = f"Our values differ for {differ}, under {series(topics)}. {evidence}"
-    agreed = claims[claims["verdict"] == "reproduced"].itertuples()
-    if loose := sum(not is_close(it.metric, it.published, it.ours) for it in agreed):
-        evidence = f"For {loose} of them, that is only because our interval is wide. {evidence}"
     return Finding("Shen et al. (2022)", counted(len(claims), "claim"), verdict, evidence)
 
 
@@ -56,20 +60,46 @@ def claim_section(claims: pd.DataFrame) -> Section:
     return Section("The paper's claims", [*blocks, *topics])
 
 
+def conclusion_sections(conclusions: pd.DataFrame | None) -> list[Section]:
+    """A section with the conclusions that the run tested, if it tested any."""
+    if conclusions is None or (conclusions["verdict"] == "not run").all():
+        return []
+    rows = [
+        [
+            *(row.paper, row.conclusion, row.datasets),
+            f"{row.verdict} (cut down: {row.cut_down})" if row.cut_down else row.verdict,
+            lead_and_interval(row),
+        ]
+        for row in conclusions[conclusions["verdict"] != "not run"].itertuples()
+    ]
+    caption = (
+        "The lead of what each paper favours, averaged over the datasets, with its 95% interval. "
+        "conclusions.tsv names each contrast, and docs/reproduction.md gives the rule."
+    )
+    table = Table(caption, ["Paper", "It says", "Datasets", "Verdict", "Lead"], rows, n_names=4)
+    return [Section("The papers' conclusions", [table])]
+
+
+def lead_and_interval(row: Any) -> str:
+    """For a row of conclusions.tsv."""
+    return f"{number(row.difference)} ({interval(row.ci_low, row.ci_high)})"
+
+
 def _table(topic: str, rows: pd.DataFrame) -> Table:
     """Many claims share a reason, so each is given once, under a letter."""
     letters = dict(zip(rows["why"].unique(), _letters(), strict=False))
     reasons = " ".join(f"({letter}) {why}" for why, letter in letters.items())
     return Table(
-        f"{topic}: published values, and ours with 95% intervals. {reasons}",
-        ["Claim", "Metric", "Verdict", "Published", "Ours"],
+        f"{topic}: published values, and ours with 95% intervals for new patients. {reasons}",
+        ["Claim", "Metric", "Verdict", "Published", "Ours", "Over seeds"],
         [
             [
                 heading(row["description"].partition(": ")[2]),
-                _METRIC_NAMES.get(row["metric"], row["metric"]),
+                METRIC_NAMES.get(row["metric"], row["metric"]),
                 f"{row['verdict']}\N{NO-BREAK SPACE}({letters[row['why']]})",
                 _value(row["metric"], row["published"]),
                 _value(row["metric"], row["ours"], row["ci_low"], row["ci_high"]),
+                _seed_range(row),
             ]
             for _, row in rows.iterrows()
         ],
@@ -80,6 +110,12 @@ def _table(topic: str, rows: pd.DataFrame) -> Table:
 def _value(metric: str, value: float, low: float = np.nan, high: float = np.nan) -> str:
     text = f"{value:.0f}" if metric == "wins" else number(value)
     return text if np.isnan(low) else f"{text}\n({interval(low, high, tight=True)})"
+
+
+def _seed_range(row: pd.Series) -> str:
+    if row["n_seeds"] < 2:
+        return wording.NOTHING
+    return f"{interval(row['seed_low'], row['seed_high'], tight=True)}\n({row['n_seeds']} seeds)"
 
 
 def _topics(claims: pd.DataFrame) -> pd.Series:

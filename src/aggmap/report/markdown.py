@@ -9,7 +9,7 @@ from tabulate import tabulate
 from aggmap.report.analyses import ANALYSES
 from aggmap.report.audit_sections import audit_questions, audit_section
 from aggmap.report.blocks import Section, Text
-from aggmap.report.claim_sections import claim_section
+from aggmap.report.claim_sections import claim_section, conclusion_sections
 from aggmap.report.findings import agreement_finding, caveats, experiment_findings
 from aggmap.report.results import Experiment, Results
 from aggmap.report.tables import (
@@ -38,6 +38,8 @@ def write_markdown(tables: Path, provenance: Path, target: Path) -> None:
         parts += ["> **Partial report.**", _table(missing)]
     for experiment in run.experiments:
         parts += _experiment(experiment, run)
+    for section in conclusion_sections(run.overall.get("conclusions")):
+        parts += _section(section)
     if "reproduction" in run.overall:
         parts += _section(claim_section(run.overall["reproduction"]))
     if questions := audit_questions(run):

@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from aggmap.report.analysis_sections import analysis_sections
 from aggmap.report.audit_sections import audit_questions, audit_section
 from aggmap.report.blocks import Block, Gallery, Section, Text
-from aggmap.report.claim_sections import claim_finding, claim_section
+from aggmap.report.claim_sections import claim_finding, claim_section, conclusion_sections
 from aggmap.report.feature_sections import feature_sections
 from aggmap.report.findings import caveats, experiment_findings
 from aggmap.report.manuscript import Manuscript
@@ -40,7 +40,7 @@ def write_report(results: Path, tables: Path, provenance: Path, page: Path, figu
     """
     run = Results.load(tables, provenance)
     figures.mkdir(parents=True, exist_ok=True)
-    on_paper, sections = [], []
+    on_paper, sections = [], conclusion_sections(run.overall.get("conclusions"))
     if (claims := run.overall.get("reproduction")) is not None:
         on_paper.append(claim_finding(claims))
         sections.append(claim_section(claims))

@@ -268,7 +268,7 @@ COV-S:
     method: aggmapnet
     source: Results; paper/NAR/03_COV19_Severe/
     by: metric
-    published: {accuracy: 0.8, roc_auc: 1.0}
+    published: {accuracy: 0.8, sensitivity: 1.0, specificity: 0.667, roc_auc: 1.0}
   cov_s_top_50:
     <<: *cov_s
     description: our top {level} features that are in the paper's top {level}

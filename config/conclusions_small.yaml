@@ -1,0 +1,43 @@
+# Parts of conclusions.yaml that one core runs in minutes. Every experiment is cut down.
+name: conclusions_small
+conclusions: true
+cv: {outer: 5, inner: 2, tune_by: accuracy}
+
+experiments:
+  - name: panels
+    protocol: published
+    cut_down: the four smallest cohorts, 2 inner folds of 5
+    cv: {tune_by: roc_auc}
+    published_cv: {inner: 2}
+    datasets:
+      [tcga_panel_ucec_stage, tcga_panel_paad_grade, tcga_panel_skcm_stage, tcga_panel_coad_stage]
+    methods: [aggmapnet, lgr, lgr_pca, rf, rf_pca, knn, knn_pca, rotf_fs, xgb, xgb_fs, lgb, lgb_fs]
+
+  - &yu
+    name: yu_shapes
+    cut_down: LGG grade and KIRC stage, 2 inner folds of 5, batches of 32 only
+    datasets: [tcga_panel_lgg_grade, tcga_panel_kirc_stage]
+    methods: [yu_mlp_16, yu_mlp_128, yu_mlp_128x3, yu_mlp_128_no_dropout]
+  - <<: *yu
+    name: yu_models
+    methods: [yu_mlp, yu_cnn, lda, yu_rf, yu_svm]
+
+  - name: tac
+    cut_down: COV-D, images of 32 x 32 pixels for 400 x 400, at most 10 epochs of 25, 3 x 2 folds
+    cv: {outer: 3}
+    max_epochs: 10
+    datasets: [cov_d_25]
+    methods: [tac, tac_photograph, svm_linear]
+
+datasets:
+  cov_d_25: {base: cov_d, title: "COV-D, 25 peaks", max_features: 25}
+
+methods:
+  yu_mlp: &batches_of_32 {params: {batch_size: 32}}
+  yu_mlp_16: *batches_of_32
+  yu_mlp_128: *batches_of_32
+  yu_mlp_128x3: *batches_of_32
+  yu_mlp_128_no_dropout: *batches_of_32
+  yu_cnn: *batches_of_32
+  tac: &small_images {params: {image_size: 32}}
+  tac_photograph: *small_images

@@ -1,0 +1,223 @@
+"""The manual's measured figures, written from results/reference/.
+
+A page asks for a block with a line ``<!-- reference: NAME ARGUMENT... -->``. All from there to the
+next ``<!-- end -->`` is replaced by what the method ``NAME`` of `Blocks` returns.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from aggmap.paper import conclusions as rules
+from aggmap.paper.stored import verdict_tables
+from aggmap.plan.schema import read_yaml
+from aggmap.report.claim_sections import METRIC_NAMES, claim_finding, lead_and_interval
+from aggmap.report.wording import NOTHING, counted, heading, interval, number, series
+from aggmap.results.reference import ORIGIN, Reference
+from aggmap.tsv import read_tsv
+
+_BLOCK = re.compile(r"(<!-- reference: (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
+_FOLD = ["repeat", "fold"]
+_MAKERS = {"original": "The authors' package", "ours": "Ours"}
+
+
+def derived_files(project: Path) -> dict[Path, str]:
+    """What each file should hold that follows from the stored results: verdicts, and pages."""
+    reference = Reference.of(project)
+    verdicts = verdict_tables(reference, project / "workflow")
+    files = {reference.file(name): reference.text(table) for name, table in verdicts.items()}
+    blocks = Blocks(project, verdicts["reproduction"], verdicts["conclusions"])
+
+    def fill(match: re.Match[str]) -> str:
+        name, *arguments = match[2].split()
+        return match[1] + getattr(blocks, name)(*arguments) + match[3]
+
+    for page in [project / "README.md", *sorted((project / "docs").glob("*.md"))]:
+        text, n_blocks = _BLOCK.subn(fill, page.read_text("utf-8"))
+        if n_blocks:
+            files[page] = text
+    return files
+
+
+def outdated_files(project: Path) -> dict[Path, str]:
+    """Those of `derived_files` that hold something else."""
+    return {
+        file: text
+        for file, text in derived_files(project).items()
+        if not file.exists() or file.read_text("utf-8") != text
+    }
+
+
+class Blocks:
+    """Each public method gives one block as Markdown."""
+
+    def __init__(self, project: Path, claims: pd.DataFrame, conclusions: pd.DataFrame):
+        self._workflow, self._reference = project / "workflow", Reference.of(project)
+        self._claims, self._conclusions = claims, conclusions
+        self._experiments = self._reference.read("experiments")
+
+    def headline(self) -> str:
+        """The README's bullet."""
+        text = f"- **{self._tally()}**"
+        accuracy = self._claims.set_index("claim").loc["cov_d/accuracy"]
+        if accuracy["n_seeds"] > 1:
+            text += (
+                f"\n  On the paper's own folds, COVID-19 is detected with accuracy "
+                f"{number(accuracy['ours'])} against the published {accuracy['published']}\n  "
+                f"({interval(accuracy['seed_low'], accuracy['seed_high'])} over "
+                f"{accuracy['n_seeds']} seeds)."
+            )
+        if len(crossed := self._reference.read("crossed")):
+            own = crossed[(crossed["map"] == "original") & (crossed["network"] == "original")]
+            if len(own):
+                text += (
+                    f" The authors' package gives {number(own['accuracy'].mean())} on "
+                    f"{len(own.groupby(_FOLD))} of the 20 folds."
+                )
+        return text + " "
+
+    def conclusions(self) -> str:
+        by_id = {it.id: it for it in rules.read_conclusions(self._workflow)}
+        parts, notes = [f"{self._tally()}\n\n"], self._conclusions["cut_down"]
+        numbers = {note: n for n, note in enumerate(notes[notes != ""].unique(), start=1)}
+        rows = []
+        for paper, own in self._conclusions.groupby("paper", sort=False):
+            rows.append([f"**{paper}**", "", "", "", ""])
+            for row in own.itertuples():
+                verdict, rule = row.verdict, by_id[row.id]
+                if verdict != "not run":
+                    verdict = f"**{verdict}**"
+                if row.cut_down:
+                    verdict += f", cut down ({numbers[row.cut_down]})"
+                lead = (
+                    f"{lead_and_interval(row)} {METRIC_NAMES[rule.metric]}" if row.n_tasks else ""
+                )
+                wins = f"{row.wins} of {row.n_tasks}" if row.n_tasks > 1 else ""
+                rows.append([row.conclusion, row.data, lead, wins, verdict])
+        parts.append(_table(["The paper says", "Data", "Lead", "Ahead on", "Verdict"], rows))
+        if numbers:
+            parts.append("What was cut down:\n\n")
+            parts += [f"{n}. {heading(note)}.\n" for note, n in numbers.items()] + ["\n"]
+        return "".join(parts)
+
+    def claims(self) -> str:
+        """The published values that were measured as the paper did."""
+        finding = claim_finding(self._claims)
+        judged = self._claims[self._claims["verdict"].isin(["reproduced", "differs"])]
+        rows = [
+            [
+                *(row.description, METRIC_NAMES.get(row.metric, row.metric), f"{row.published:g}"),
+                number(row.ours),
+                f"{interval(row.seed_low, row.seed_high)} ({row.n_seeds} seeds)"
+                if row.n_seeds > 1
+                else "one seed",
+                row.verdict,
+            ]
+            for row in judged.itertuples()
+        ]
+        header = ["Value", "Metric", "Published", "Ours", "Range", "Verdict"]
+        text = f"There are {len(self._claims)} claims. {finding.verdict}\n{finding.evidence}\n\n"
+        return text + _table(header, rows)
+
+    def scores(self, experiment: str, metric: str, study: str = "") -> str:
+        """Mean scores of the fullest stored run of an experiment, a row a method and level."""
+        runs = self._experiments[self._experiments["experiment"] == experiment][::-1]
+        if not len(runs):
+            return "Not run.\n\n"
+        run = runs.iloc[(runs["cut_down"] != "").argmin()]
+        summary = self._reference.read("summary").merge(run[ORIGIN].to_frame().T)
+        summary = summary[(summary["metric"] == metric) & (summary["study"] == study)]
+        if not len(summary):
+            return "Not run.\n\n"
+        methods = "`" + summary["method"] + "`"
+        summary["name"] = methods + (", " + summary["level"] if study else "")
+        means = summary.pivot_table("mean", "dataset", "name", sort=False)
+        if len(means) > 1:
+            means.loc["Mean"] = means.mean()
+        if len(means) < means.shape[1]:
+            means = means.T
+        rows = ([name, *map(number, values)] for name, values in means.iterrows())
+        label = f"**Cut down**: {run['cut_down']}.\n\n" if run["cut_down"] else ""
+        return label + _table([heading(METRIC_NAMES[metric]), *means.columns], rows)
+
+    def crossed(self) -> str:
+        """COV-D with each maker's map under each maker's network, beside the paper's own folds."""
+        crossed, scores = self._reference.read("crossed"), self._reference.read("scores")
+        if not len(crossed):
+            return "Not run.\n\n"
+        copies = self._experiments[self._experiments["copy_of"] == "cov_d"]["experiment"]
+        ours = scores[(scores["run"] == "paper") & scores["experiment"].isin(["cov_d", *copies])]
+        ours = ours.assign(map="ours", network="ours", seed=ours["experiment"])
+        paper = read_tsv(self._workflow / "resources" / "published" / "cov_d_folds.tsv")
+        folds = pd.concat([crossed, ours]).merge(paper, on=_FOLD, suffixes=("", "_paper"))
+        rows = []
+        for makers, own in folds.groupby(["network", "map"]):
+            by_seed = own.groupby("seed")["accuracy"].mean()
+            spread = f" ({interval(by_seed.min(), by_seed.max())})" if len(by_seed) > 1 else ""
+            rows.append(
+                [
+                    *(_MAKERS[maker] for maker in makers),
+                    *(str(len(own.groupby(_FOLD))), str(len(by_seed))),
+                    number(by_seed.mean()) + spread,
+                    *map(number, own[["accuracy_paper", "roc_auc", "roc_auc_paper"]].mean()),
+                ]
+            )
+        header = ["Network", "Map", "Folds", "Seeds", "Accuracy", "Published", "ROC-AUC"]
+        return _table([*header, "Published"], rows)
+
+    def stored(self) -> str:
+        """Each stored experiment, with the copies for its further seeds."""
+        experiments = self._experiments
+        if not len(experiments):
+            return "None.\n\n"
+        names = experiments["copy_of"].where(
+            experiments["copy_of"] != "", experiments["experiment"]
+        )
+        rows = []
+        for (run, name), own in experiments.groupby([experiments["run"], names], sort=False):
+            first, minutes = own.iloc[0], own["cpu_seconds"].sum() / 60
+            rows.append(
+                [
+                    *(f"`{run}.yaml`", f"`{name}`", "cut down" if first["cut_down"] else "in full"),
+                    *(str(len(own)), f"{minutes:.1f}" if minutes else NOTHING),
+                    f"`{first['revision'][:7]}`",
+                ]
+            )
+        header = ["Config", "`only=`", "Size", "Seeds", "CPU minutes of fitting", "Revision"]
+        processors = series(experiments["processor"].unique())
+        return _table(header, rows) + f"They ran on: {processors}.\n\n"
+
+    def not_run(self, *configs: str) -> str:
+        """The experiments of these configs that are not stored in full."""
+        lines = []
+        for file in configs:
+            config = read_yaml(self._workflow.parent / "config" / file)
+            stored = set(
+                self._experiments["experiment"][self._experiments["run"] == config["name"]]
+            )
+            names = config.get("only") or [each["name"] for each in config["experiments"]]
+            if missing := [f"`{name}`" for name in names if name not in stored]:
+                lines.append(f"- `{file}`: {series(missing)}.\n")
+        return "".join(lines or ["None.\n"]) + "\n"
+
+    def _tally(self) -> str:
+        counts = self._conclusions["verdict"].value_counts()
+        holds, fails, undecided = (counts.get(it, 0) for it in rules.VERDICTS[:3])
+        cut_down = (self._conclusions["cut_down"] != "").sum()
+        text = (
+            f"Of {counted(len(self._conclusions), 'conclusion')} of four papers, "
+            f"{holds + fails + undecided} have been tested"
+        )
+        text += f" ({cut_down} only in cut-down runs)" if cut_down else ""
+        return (
+            f"{text}: {counted(holds, 'holds', 'hold')}, "
+            f"{counted(fails, 'does not', 'do not')}, and "
+            f"{counted(undecided, 'is', 'are')} undecided."
+        )
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    head, *body = (f"| {' | '.join(row)} |\n" for row in [header, *rows])
+    return head + "|---" * len(header) + "|\n" + "".join(body) + "\n"

@@ -1,0 +1,1 @@
+"""The stored reference results, and the keys by which they are found."""

@@ -1,0 +1,162 @@
+"""results/reference/: the scores of the project's own long runs. Its README lists the tables."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from io import StringIO
+from pathlib import Path
+from typing import Self
+
+import pandas as pd
+
+from aggmap.errors import InputError, listing
+from aggmap.plan.experiments import STUDY_COLUMNS
+from aggmap.plan.specs import Entry
+from aggmap.results.leaderboard import leaderboard
+from aggmap.tsv import read_tsv, write_tsv
+
+ORIGIN = ["run", "experiment"]
+_CELL = ["experiment", "dataset", "method", "setting", "perturbation"]
+_SUMMARY = ["metric", "mean", "ci_low", "ci_high"]
+_DECIMALS = 6
+
+
+@dataclass(frozen=True)
+class FinishedRun:
+    """A results folder in which nothing is missing, made by code that was committed."""
+
+    folder: Path
+    provenance: Entry
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        if not (file := folder / "provenance.json").is_file():
+            raise InputError(f"{folder} has no provenance.json. Name the folder of a finished run.")
+        provenance = json.loads(file.read_bytes())
+        if missing := [gap["experiment"] for gap in provenance["missing"]]:
+            raise InputError(f"{folder} lacks results of {listing(missing)}. Finish the run.")
+        if not provenance["revision"] or provenance["revision"].endswith("-dirty"):
+            raise InputError(
+                f"{folder} was made by code that no commit holds. Commit it, and run again."
+            )
+        if "processor" not in provenance:
+            raise InputError(f"{folder} was made by an earlier release. Run it again.")
+        return cls(folder, provenance)
+
+    def table(self, name: str) -> pd.DataFrame | None:
+        file = f"{name}.tsv"
+        return (
+            read_tsv(self.folder / "tables" / file) if file in self.provenance["tables"] else None
+        )
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A folder of tables, whose rows name the run and the experiment that gave them."""
+
+    folder: Path
+
+    @classmethod
+    def of(cls, project: Path) -> Self:
+        return cls(project / "results" / "reference")
+
+    def file(self, name: str) -> Path:
+        return self.folder / f"{name}.tsv"
+
+    def read(self, name: str) -> pd.DataFrame:
+        """A table that is not stored yet has no rows."""
+        file = self.file(name)
+        return read_tsv(file) if file.exists() else pd.DataFrame(columns=ORIGIN)
+
+    def write(self, name: str, table: pd.DataFrame) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.file(name).write_text(self.text(table), "utf-8", newline="")
+
+    @staticmethod
+    def text(table: pd.DataFrame) -> str:
+        write_tsv(table.round(_DECIMALS), buffer := StringIO())
+        return buffer.getvalue()
+
+    def add(self, run: FinishedRun, further: Mapping[str, list[pd.DataFrame]]) -> None:
+        """Store the run's experiments in place of those that a run of its name left earlier.
+
+        ``further`` holds the parts of more tables to store, each with a column ``experiment``.
+        """
+        name, tables = run.provenance["name"], {**_stored_tables(run), **further}
+        names = [each["name"] for each in run.provenance["experiments"]]
+        earlier = self.read("experiments").reindex(columns=[*ORIGIN, "copy_of"])
+        # The copies for further seeds go with their experiment, also those that are run no more.
+        names += list(
+            earlier["experiment"][(earlier["run"] == name) & earlier["copy_of"].isin(names)]
+        )
+        for table, parts in tables.items():
+            stored = self.read(table)
+            kept = stored[~((stored["run"] == name) & stored["experiment"].isin(names))]
+            filled = [it for it in (kept, *(part.assign(run=name) for part in parts)) if len(it)]
+            rows = pd.concat(filled) if filled else kept
+            self.write(table, rows[[*ORIGIN, *rows.columns.drop(ORIGIN)]])
+
+
+def _stored_tables(run: FinishedRun) -> dict[str, list[pd.DataFrame]]:
+    scores = run.table("scores")
+    folds = [] if scores is None else [_by_fold(scores)]
+    return {
+        "experiments": [_experiments(run.provenance, scores)],
+        "cells": [_cells(run.provenance)],
+        "scores": folds,
+        "summary": list(_summaries(run)),
+        "leaderboard": list(_leaderboards(run, scores)),
+    }
+
+
+def _experiments(provenance: Entry, scores: pd.DataFrame | None) -> pd.DataFrame:
+    seconds = {}
+    if scores is not None:
+        folds = scores.drop_duplicates([*_CELL, "repeat", "fold"])
+        seconds = folds.groupby("experiment")["fit_seconds"].sum().round().to_dict()
+    return pd.DataFrame(
+        {"experiment": each["name"], "copy_of": each.get("copy_of", "")}
+        | {key: each[key] for key in ("protocol", "cut_down")}
+        | {"cpu_seconds": seconds.get(each["name"])}
+        | {key: provenance[key] for key in ("revision", "processor", "created")}
+        for each in provenance["experiments"]
+    )
+
+
+def _cells(provenance: Entry) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"experiment": experiment["name"], "dataset": dataset["id"]}
+        | cell
+        | {"settings": json.dumps(cell["settings"], sort_keys=True)}
+        for experiment in provenance["experiments"]
+        for dataset in experiment["datasets"]
+        for cell in dataset["cells"]
+    )
+
+
+def _by_fold(scores: pd.DataFrame) -> pd.DataFrame:
+    """A row for each fold, with a column for each metric."""
+    fold = [*_CELL, "repeat", "fold"]
+    fits = scores.drop(columns=["protocol", "cut_down", "metric", "value"]).drop_duplicates(fold)
+    return fits.join(scores.pivot(index=fold, columns="metric", values="value"), on=fold)
+
+
+def _summaries(run: FinishedRun) -> Iterator[pd.DataFrame]:
+    """The comparison and the studies, told apart by ``study`` and ``level``."""
+    for study, column in {"": None, **STUDY_COLUMNS}.items():
+        if (rows := run.table(study or "summary")) is not None:
+            rows = rows.assign(study=study, level=rows[column].astype(str) if column else "")
+            yield rows[["experiment", "dataset", "method", "study", "level", *_SUMMARY]]
+
+
+def _leaderboards(run: FinishedRun, scores: pd.DataFrame | None) -> Iterator[pd.DataFrame]:
+    """One for each experiment that was run in full and without leaks."""
+    summary, pairwise = run.table("summary"), run.table("pairwise")
+    if summary is None or pairwise is None or scores is None:
+        return
+    for each in run.provenance["experiments"]:
+        if each["protocol"] == "strict" and not each["cut_down"]:
+            own = [it[it["experiment"] == each["name"]] for it in (summary, pairwise, scores)]
+            families = {dataset["id"]: dataset["family"] for dataset in each["datasets"]}
+            board = leaderboard(own[0], own[1], own[2], families)
+            yield board.assign(experiment=each["name"], source="reference")
