@@ -1,4 +1,4 @@
-"""Final models: files of format version 1, and what they refuse."""
+"""Final models: files of each format version, and what they refuse."""
 
 import json
 from dataclasses import replace
@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from aggmap import FinalModel
@@ -42,3 +43,20 @@ def test_a_sample_without_any_value_gets_no_class():
     model = FinalModel.load(SAVED / "version_1_lgr.model", allow_pickle=True)
     with pytest.raises(InputError, match="'blank' have no value"):
         model.predict(TABLE.reindex([0, "blank"]))
+
+
+def test_a_version_2_file_predicts_and_refuses_other_units(tmp_path):
+    """It holds the network of version 1, and the ranges of this table's samples, each 5 times."""
+    FinalModel.load(SAVED / "version_2_aggmapnet.model").save(tmp_path / "again.model")
+    model = FinalModel.load(tmp_path / "again.model")
+    np.testing.assert_allclose(model.predict_proba(TABLE)["case"], EXPECTED["aggmapnet"], atol=1e-5)
+    new = TABLE.set_axis(["fine", "large", "also fine", "small"]).mul([1, 1000, 1, 0.01], axis=0)
+    with pytest.raises(InputError, match=r"'large' lie far above.*'small' lie far below"):
+        model.predict(new)
+    assert model.predict(new, extrapolate=True).index.equals(new.index)
+
+
+def test_tables_of_other_libraries_are_matched_by_name():
+    model = FinalModel.load(SAVED / "version_1_lgr.model", allow_pickle=True)
+    backwards = pa.table(dict(reversed(EXPECTED["table"].items())))
+    np.testing.assert_allclose(model.predict_proba(backwards)["case"], EXPECTED["lgr"], atol=1e-5)

@@ -136,6 +136,9 @@ properties:
   # Further use
   unlabelled: {$ref: "#/$defs/file", description: Further samples to fit the maps on.}
   predict: {type: string, description: A table of new samples to score with the final models.}
+  extrapolate:
+    type: boolean
+    description: Score new samples even if they are nearly empty or far from all training samples.
   layout: {type: object, description: Parameters of this dataset's maps.}
   pictures_only: {type: boolean, description: Draw the map and train nothing.}
   expect:

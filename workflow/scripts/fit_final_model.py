@@ -4,16 +4,19 @@ from aggmap.benchmark.evaluate import train
 from aggmap.benchmark.final import FinalModel
 from aggmap.benchmark.mapping import fold_geometry
 from aggmap.benchmark.splits import load_split_data
+from aggmap.datasets.ranges import TrainingRanges
 
 with job() as snakemake:
     cell = snakemake.params.cell
     dataset, splits = load_split_data(snakemake.input.data, snakemake.input.splits)
     geometry = fold_geometry(cell, splits.whole, snakemake.input.maps)
     trained = train(cell, dataset, splits.whole, geometry, snakemake.threads)
+    transform = cell.task.entry.get("transform")
     FinalModel(
         trained.model,
         features=list(dataset.table.columns),
         classes=list(dataset.classes),
-        transform=cell.task.entry.get("transform"),
+        transform=transform,
         chosen=dict(trained.chosen),
+        ranges=TrainingRanges.of(dataset.table, transform),
     ).save(snakemake.output.model)

@@ -7,7 +7,9 @@ from aggmap.tsv import write_tsv
 
 with job() as snakemake:
     final = FinalModel.load(snakemake.input.model, allow_pickle=True)
-    table = read_new_samples(snakemake.params.cell.task.entry, final.features)
-    predictions = probability_columns(final.predict_proba(table).to_numpy(), final.classes)
+    entry = snakemake.params.cell.task.entry
+    table = read_new_samples(entry, final.features)
+    probabilities = final.predict_proba(table, extrapolate=entry.get("extrapolate", False))
+    predictions = probability_columns(probabilities.to_numpy(), final.classes)
     predictions.insert(0, "sample", table.index)
     write_tsv(predictions, snakemake.output.predictions)

@@ -4,14 +4,14 @@ from sklearn.model_selection import ParameterGrid
 
 from aggmap.archive import under
 from aggmap.benchmark.estimators import make_estimator
+from aggmap.benchmark.final import prepare_new_samples
 from aggmap.benchmark.fitting import Fitter
 from aggmap.benchmark.perturb import training_set
 from aggmap.benchmark.preprocessing import VarianceFilter, preprocessing_steps
 from aggmap.benchmark.splits import Splits
-from aggmap.columns import match_columns, refuse_empty_samples
 from aggmap.datasets.prepare import read_new_samples
+from aggmap.datasets.ranges import TrainingRanges
 from aggmap.datasets.record import Dataset
-from aggmap.datasets.transforms import apply_transform
 from aggmap.errors import InputError
 from aggmap.explain.shapley import check_shapley_width
 from aggmap.maps.limits import check_feature_count
@@ -33,10 +33,11 @@ def check_trial(trial: Trial, dataset: Dataset, splits: Splits) -> None:
         if trial.cells_for("explainers") or (by_shapley and trial.cells_for("explain")):
             check_shapley_width(n_features)
         if "predict" in entry:
-            features = list(dataset.table.columns)
-            new = match_columns(read_new_samples(entry, features), features)
-            refuse_empty_samples(new)
-            apply_transform(new, entry.get("transform"))
+            features, transform = list(dataset.table.columns), entry.get("transform")
+            ranges = (
+                None if entry.get("extrapolate") else TrainingRanges.of(dataset.table, transform)
+            )
+            prepare_new_samples(read_new_samples(entry, features), features, transform, ranges)
     except InputError as error:
         raise InputError(f"Dataset {task.dataset!r}: {error}") from error
 

@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, Self
 
 import cloudpickle
@@ -10,16 +10,18 @@ import numpy as np
 import pandas as pd
 import sklearn
 
-from aggmap.archive import Arrays, StrPath, read_archive, under, write_archive
+from aggmap.archive import Arrays, StrPath, read_archive, under, within, write_archive
 from aggmap.benchmark.fitting import predict
-from aggmap.columns import match_columns, refuse_empty_samples
+from aggmap.columns import as_pandas, match_columns, refuse_empty_samples
+from aggmap.datasets.ranges import TrainingRanges
 from aggmap.datasets.transforms import apply_transform
 from aggmap.errors import InputError
 from aggmap.models.aggmapnet import AggMapNetClassifier
 from aggmap.models.aggmapnet_plus import AggMapNetPlusClassifier
 from aggmap.models.average import WeightedAverage
 
-_KIND, _VERSION = "final model", 1
+_KIND, _VERSION = "final model", 2
+_PLAIN_FIELDS = ("features", "classes", "transform", "chosen")
 _NETWORKS: dict[str, Any] = {"network": AggMapNetClassifier, "plus": AggMapNetPlusClassifier}
 
 
@@ -38,6 +40,8 @@ class FinalModel:
         The dataset's ``transform``.
     chosen : dict
         The setting that inner folds chose.
+    ranges : TrainingRanges or None
+        What the training samples were like. Files of format version 1 have none.
 
     Examples
     --------
@@ -50,33 +54,51 @@ class FinalModel:
     classes: list[str]
     transform: Any
     chosen: dict[str, Any]
+    ranges: TrainingRanges | None = None
 
-    def predict_proba(self, table: pd.DataFrame) -> pd.DataFrame:
+    def predict_proba(self, table: pd.DataFrame, *, extrapolate: bool = False) -> pd.DataFrame:
         """Samples x classes, for a table in the units of the training file.
 
-        Columns are matched by name; further ones are ignored and missing ones refused.
+        Columns are matched by name; further ones are ignored and missing ones refused. So are
+        samples that are nearly empty or far from all training samples, unless ``extrapolate``.
         """
-        matched = match_columns(table, self.features)
-        refuse_empty_samples(matched)
-        prepared = apply_transform(matched, self.transform)
-        probabilities = predict(self.model, prepared.astype(np.float32), len(self.classes))
-        return pd.DataFrame(probabilities, table.index, self.classes)
+        ranges = None if extrapolate else self.ranges
+        prepared = prepare_new_samples(table, self.features, self.transform, ranges)
+        probabilities = predict(self.model, prepared, len(self.classes))
+        return pd.DataFrame(probabilities, prepared.index, self.classes)
 
-    def predict(self, table: pd.DataFrame) -> pd.Series:
-        return self.predict_proba(table).idxmax(axis=1)
+    def predict(self, table: pd.DataFrame, *, extrapolate: bool = False) -> pd.Series:
+        return self.predict_proba(table, extrapolate=extrapolate).idxmax(axis=1)
 
     def save(self, path: StrPath) -> None:
         """Both AggMapNets are saved as plain arrays, also within an ensemble; others as pickles."""
         settings, arrays = _state(self.model)
-        settings |= {key: value for key, value in vars(self).items() if key != "model"}
+        settings |= {name: getattr(self, name) for name in _PLAIN_FIELDS}
+        if self.ranges:
+            settings["ranges"], bounds = self.ranges.state()
+            arrays |= within("ranges/", bounds)
         write_archive(path, _KIND, _VERSION, settings, arrays)
 
     @classmethod
     def load(cls, path: StrPath, *, allow_pickle: bool = False) -> Self:
         """Open a saved model. A baseline needs ``allow_pickle``, since a pickle can run code."""
         settings, arrays = read_archive(path, _KIND, _VERSION)
-        rest = {it.name: settings[it.name] for it in fields(cls) if it.name != "model"}
+        rest = {name: settings[name] for name in _PLAIN_FIELDS}
+        if "ranges" in settings:
+            rest["ranges"] = TrainingRanges(**settings["ranges"], **under("ranges/", arrays))
         return cls(_from_state(settings, arrays, allow_pickle), **rest)
+
+
+def prepare_new_samples(
+    table: pd.DataFrame, features: list[str], transform: Any, ranges: TrainingRanges | None
+) -> pd.DataFrame:
+    """The table as a model takes it. Samples that the model cannot judge are refused."""
+    matched = match_columns(as_pandas(table), features)
+    refuse_empty_samples(matched)
+    prepared = apply_transform(matched, transform)
+    if ranges:
+        ranges.check(prepared)
+    return prepared
 
 
 def _state(model: Any) -> tuple[dict[str, Any], Arrays]:

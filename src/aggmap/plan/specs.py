@@ -14,7 +14,7 @@ AFTER_GEOMETRY = ("n_channels", "scaling", "feature_groups", "shape")
 # Keys of a dataset's entry that leave its prepared table as it is.
 AFTER_PREPARING = (
     *("title", "credit", "predict", "layout", "max_features", "min_variance"),
-    *("pictures_only", "published"),
+    *("extrapolate", "pictures_only", "published"),
 )
 
 
