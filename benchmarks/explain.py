@@ -16,7 +16,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 
 from aggmap import AggMapNetClassifier, simply_explain
-from aggmap.explain.probes import MapProbe
+from aggmap.explain.network_probes import MapProbe
 from aggmap.maps.rivals import RandomLayout
 from aggmap.models.deep_som import DeepSOMClassifier
 
@@ -42,7 +42,7 @@ def speed():
         model = AggMapNetClassifier(RandomLayout(), epochs=1, random_state=0, verbose=False)
         model.fit(table, labels).predict_proba(table)  # so that tracing is not timed
         probe, background = MapProbe(model, table[:1]), model.layout_.scale(table).mean(axis=0)
-        runs = [cpu_timed(list, probe.changes(background)) for _ in range(2)]
+        runs = [cpu_timed(list, probe.as_outputs(probe.changes(background))) for _ in range(2)]
         [(_, features, _, outputs)], seconds = runs[-1]
 
         picks = rng.permutation(len(features))[:BRUTE_FORCE_FEATURES]

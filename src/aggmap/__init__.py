@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from aggmap.benchmark.final import FinalModel as FinalModel
+    from aggmap.explain.effects import effect_explain as effect_explain
     from aggmap.explain.shapley import shapley_explain as shapley_explain
     from aggmap.explain.simply import simply_explain as simply_explain
     from aggmap.maps.aggmap import AggMap as AggMap
@@ -21,6 +22,7 @@ _HOMES = {
     "AggMapNetPlusClassifier": "models.aggmapnet_plus",
     "AggMapNetRegressor": "models.aggmapnet",
     "FinalModel": "benchmark.final",
+    "effect_explain": "explain.effects",
     "shapley_explain": "explain.shapley",
     "simply_explain": "explain.simply",
 }

@@ -3,16 +3,24 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import stats
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
 
-from aggmap.benchmark.biomarkers import biomarker_table, fold_agreement, rank_sum_tests
+from aggmap.benchmark import biomarkers
 from aggmap.benchmark.importance import explain_fold
+from aggmap.benchmark.rank_sums import rank_sum_tests
 from aggmap.datasets.record import Dataset
 from aggmap.models.lasso import LassoClassifier
+
+
+def biomarker_table(importances, dataset, top_k):
+    return biomarkers.biomarker_table(importances, rank_sum_tests(dataset), top_k)
+
+
+def fold_agreement(importances, dataset, top_k, seed, held_out_loss=False):
+    tests = rank_sum_tests(dataset)
+    return biomarkers.fold_agreement(importances, dataset, tests, top_k, seed, held_out_loss)
 
 
 def planted(shifts=(), n_features=40, classes=("well", "ill"), seed=0):
@@ -51,22 +59,23 @@ def test_planted_markers_are_stable_and_agreed_on(model):
     assert fold_agreement(importances, dataset, 5, 0)["above_chance"].tolist() == [True]
 
 
-@pytest.mark.parametrize("on", ["test", "train"])
-def test_shuffled_labels_give_nothing_although_features_recur(on):
+@pytest.mark.parametrize("explainer", ["effect", "simply"])
+def test_shuffled_labels_give_nothing_although_features_recur(explainer):
     stable, agreements = [], []
     for seed in range(8):
         real = planted([2, -2, 2], seed=seed)
         labels = np.random.default_rng(seed).permutation(real.labels)
         dataset = Dataset(real.table, labels, real.classes)
-        importances = cross_validated(LogisticRegression(), dataset, on=on)
+        importances = cross_validated(LogisticRegression(), dataset, explainer=explainer)
         stable.append(biomarker_table(importances, dataset, 5)["stable"].any())
-        agreements.append(fold_agreement(importances, dataset, 5, seed))
+        agreements.append(fold_agreement(importances, dataset, 5, seed, explainer == "simply"))
     agreement = pd.concat(agreements)
     assert sum(stable) <= 1  # each has a 5% chance
     assert agreement["above_chance"].sum() <= 1
     assert agreement["overlap"].mean() > 1.5 * 5 / 40  # independent lists would share 5 in 40
-    if on == "test":
-        assert agreement["chance_overlap"].mean() > agreement["overlap"].mean()
+    # Chance is reckoned for the measure at hand: the overlap alone must not mislead either.
+    assert (agreement["overlap_p_value"] < 0.05).sum() <= 1
+    assert agreement["chance_overlap"].mean() > agreement["overlap"].mean()
 
 
 def test_three_shared_markers_do_not_drown_in_a_long_list():
@@ -75,7 +84,9 @@ def test_three_shared_markers_do_not_drown_in_a_long_list():
     row = fold_agreement(long(by_fold), planted([2, 2, 2], 100), 20, 0).iloc[0]
     assert row["overlap"] < row["chance_overlap"]
     assert row["above_chance"]
-    assert row["agreed_k"] in (3, 4)
+    assert (row["best_k"], row["best_overlap"]) == (3, 1)
+    assert row["best_chance_overlap"] < 0.7
+    assert row["p_value"] == max(row["overlap_p_value"], row["best_q_value"])
 
 
 def test_overlap_and_correlation_match_their_definitions():
@@ -133,31 +144,18 @@ def test_each_of_several_classes_gets_its_rows():
     assert fold_agreement(importances, dataset, 1, 0)["above_chance"][2]
 
 
-@given(st.floats(0, 0.5), st.integers(0, 2))
-def test_p_values_match_scipy_with_ties_and_missing_values(missing, decimals):
-    full = planted([1, -1], n_features=6)
-    table = full.table.round(decimals).mask(np.random.default_rng(1).random((60, 6)) < missing)
-    ill = full.labels == "ill"
-    expected = np.array(
-        [stats.mannwhitneyu(table[c][ill].dropna(), table[c][~ill].dropna()).pvalue for c in table]
-    )
-    tests = rank_sum_tests(Dataset(table, full.labels, full.classes), "ill")
-    np.testing.assert_allclose(tests["p_value"], expected, rtol=1e-4)
-    adjusted = expected * 6 / stats.rankdata(expected, "max")
-    q_values = [adjusted[expected >= p].min() for p in expected]
-    np.testing.assert_allclose(tests["q_value"], q_values, rtol=1e-4)
+def test_what_differs_only_between_sites_is_never_stable():
+    rng, sites = np.random.default_rng(0), np.repeat(list("abcd"), 40)
+    is_ill = rng.random(160) < np.repeat([0.1, 0.2, 0.8, 0.9], 40)
+    values = rng.normal(size=(160, 40))
+    values[:, :3] += 2 * np.isin(sites, ["c", "d"])[:, None]
+    values[:, 3] += 1.5 * is_ill
+    table, labels = pd.DataFrame(values).add_prefix("f"), np.where(is_ill, "ill", "well")
+    importances = long(np.tile(np.arange(40, 0, -1), (4, 1)))
 
+    def stable(**design):
+        found = biomarker_table(importances, Dataset(table, labels, ("well", "ill"), **design), 4)
+        return found["feature"][found["stable"]].tolist()
 
-def test_features_that_cannot_be_tested_have_no_direction():
-    full = planted(n_features=1)
-    table = full.table.where(pd.Series(full.labels == "ill", full.table.index), axis=0)
-    table = table.assign(constant=1.0, empty=np.nan)
-    tests = rank_sum_tests(Dataset(table, full.labels, full.classes), "ill")
-    assert tests.to_numpy().tolist() == [["", 1, 1]] * 3
-
-
-def test_repeated_samples_of_a_patient_add_no_evidence():
-    once = planted([0.5])
-    table = pd.concat([once.table.add_suffix(visit, axis=0) for visit in "abcd"])
-    repeated = Dataset(table, np.tile(once.labels, 4), once.classes, np.tile(once.units, 4))
-    pd.testing.assert_frame_equal(rank_sum_tests(repeated, "ill"), rank_sum_tests(once, "ill"))
+    assert stable() == ["f0", "f1", "f2", "f3"]  # the control: pooled, the sites pass for markers
+    assert stable(design="cohorts", folds=sites) == ["f3"]

@@ -7,10 +7,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import make_pipeline
 
-from aggmap import AggMap, AggMapNetClassifier, shapley_explain, simply_explain
+from aggmap import AggMap, AggMapNetClassifier, effect_explain, shapley_explain, simply_explain
 from aggmap.benchmark.biomarkers import biomarker_table, fold_agreement
 from aggmap.benchmark.importance import explain_fold
 from aggmap.benchmark.preprocessing import VarianceFilter
+from aggmap.benchmark.rank_sums import rank_sum_tests
 from aggmap.datasets.record import Dataset
 from aggmap.errors import InputError
 from aggmap.maps.rivals import RandomLayout
@@ -36,6 +37,9 @@ def test_the_default_explains_held_out_rows_against_the_training_mean(fold):
     found = explain_fold(model, *fold, CLASSES, {}, 0)
     assert list(found) == ["feature", "class", "importance"]
     assert found[["feature", "class"]].to_numpy().tolist()[:3] == [["f", name] for name in CLASSES]
+    expected = effect_explain(model, test, reference=train)
+    np.testing.assert_allclose(found["importance"], expected.stack())
+    found = explain_fold(model, *fold, CLASSES, {"explainer": "simply"}, 0)
     expected = simply_explain(model, test, test_codes, reference=train, background="mean")
     np.testing.assert_allclose(found["importance"], expected.stack())
 
@@ -77,9 +81,9 @@ def test_filtered_features_have_importance_zero(fold, kind):
     [
         ({"explainer": "shap"}, "Did you mean 'shapley'"),
         ({"on": "training"}, "Did you mean 'train'"),
-        ({"backgrond": "min"}, "Did you mean 'background'"),
+        ({"explainer": "simply", "backgrond": "min"}, "Did you mean 'background'"),
         ({"local": True}, "Unknown option"),
-        ({"log": True}, "needs `standardise`"),
+        ({"explainer": "simply", "log": True}, "needs `standardise`"),
     ],
 )
 def test_bad_options_are_refused(fold, options, message):
@@ -108,24 +112,27 @@ def study(n_samples, n_features, shifts, variants=({},), **settings):
 @pytest.mark.slow
 def test_aggmapnet_recovers_raised_and_lowered_markers():
     importances, dataset = study(150, 36, [1.5, 1.5, -1.5, -1.5], epochs=30)
-    table = biomarker_table(importances, dataset, top_k=5)
+    table = biomarker_table(importances, rank_sum_tests(dataset), top_k=5)
     stable = table[table["stable"]].set_index("feature")["direction"].to_dict()
     assert stable == {"f0": "higher", "f1": "higher", "f2": "lower", "f3": "lower"}
     assert set(table["feature"][:4]) == set(stable)
-    assert fold_agreement(importances, dataset, top_k=5, seed=0)["above_chance"].all()
+    assert fold_agreement(importances, dataset, rank_sum_tests(dataset), 5, 0)["above_chance"].all()
 
 
 @pytest.mark.slow
 def test_aggmapnet_finds_nothing_where_labels_mean_nothing():
     importances, dataset = study(150, 36, [], epochs=30)
-    assert not biomarker_table(importances, dataset, top_k=5)["stable"].any()
-    assert not fold_agreement(importances, dataset, top_k=5, seed=0)["above_chance"].any()
+    assert not biomarker_table(importances, rank_sum_tests(dataset), top_k=5)["stable"].any()
+    assert not fold_agreement(importances, dataset, rank_sum_tests(dataset), 5, 0)[
+        "above_chance"
+    ].any()
 
 
 @pytest.mark.slow
 def test_importance_does_not_depend_on_a_cells_parity():
     """In the paper's setting for COV-S, where 39 of its top 50 sit on odd rows and columns."""
     published = {"on": "train", "background": "global_min", "overwrite": "cell"}
+    published["explainer"] = "simply"
     settings = {"layout": AggMap(scaling="standard"), "kernel_size": 5, "epochs": 30}
     importances, _ = study(45, 400, [1.5] * 8, [{}, published], **settings)
     p_values, shares = [], []

@@ -4,9 +4,10 @@ import pytest
 from scipy.signal import convolve2d
 from scipy.stats import zscore
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.impute import SimpleImputer
+from sklearn.impute import KNNImputer, SimpleImputer
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import log_loss, mean_squared_error
+from sklearn.naive_bayes import BernoulliNB
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
@@ -70,11 +71,12 @@ def test_the_published_variant_follows_the_papers_steps(network):
 
 
 @pytest.mark.parametrize("background", ["mean", "median", "min", "global_min", "zero"])
-def test_any_classifier_equals_brute_force(samples, background, monkeypatch):
+@pytest.mark.parametrize("imputer", [SimpleImputer, KNNImputer])  # only the first can be traced
+def test_any_classifier_equals_brute_force(samples, background, imputer, monkeypatch):
     monkeypatch.setattr(probes, "_BATCH_ROWS", 7)  # batches then end in mid-sample
     table, labels = samples
     table.iloc[::4, 1] = np.nan
-    model = make_pipeline(SimpleImputer(), LogisticRegression()).fit(table, labels)
+    model = make_pipeline(imputer(), LogisticRegression()).fit(table, labels)
     fixed = {"global_min": table.min().min(), "zero": 0.0}
     row = dict.fromkeys(table, fixed[background]) if background in fixed else table.agg(background)
     scores = simply_explain(model, table.iloc[:, ::-1], labels, background=background)
@@ -101,7 +103,7 @@ def test_a_linear_regression_loses_each_features_variance(samples):
 def test_one_pass_serves_all_classes_and_none_is_spent_at_the_background(samples):
     table, labels = samples
     table = table.clip(lower=0)
-    model, rows = LogisticRegression().fit(table, labels), []
+    model, rows = BernoulliNB().fit(table, labels), []  # it has no shortcut
     predict = model.predict_proba
     model.predict_proba = lambda batch: rows.append(len(batch)) or predict(batch)
     simply_explain(model, table, labels, background="min")

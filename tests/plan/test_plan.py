@@ -129,7 +129,7 @@ def test_max_epochs_caps_a_searched_count_too(plan):
 
 def test_published_explains_as_the_paper_did_on_every_dataset(plan):
     config = RUN.replace("cov_d", "wdbc")
-    assert plan(config).trials[0].explain_options == {}
+    assert plan(config).trials[0].explain_options == {"explainer": "effect"}
     assert plan(config + "protocol: published").trials[0].explain_options["on"] == "train"
 
 

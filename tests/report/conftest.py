@@ -94,10 +94,12 @@ class Run:
             **{"importance_sd": 0.1 / rank, "top_k_share": 1 / rank, "stable": rank < 3},
             **{"direction": np.where(rank % 3, "higher", "lower"), "p_value": 0.01, "q_value": 0.2},
         )
-        numbers = {"overlap": 0.6, "chance_overlap": 0.2, "rank_correlation": 0.5, "p_value": 0.01}
+        numbers = {"overlap": 0.3, "chance_overlap": 0.36, "rank_correlation": 0.5, "p_value": 0.01}
+        numbers |= {"best_overlap": 0.6, "best_chance_overlap": 0.2}
+        numbers |= {"overlap_p_value": 0.01, "best_q_value": 0.002}
         agreement = pd.DataFrame([numbers]) * (1 if folds > 1 else np.nan)
         agreement = agreement.assign(
-            n_folds=folds, top_k=5, above_chance=above_chance and folds > 1
+            n_folds=folds, top_k=5, best_k=3, above_chance=above_chance and folds > 1
         )
         classes = list(self.facts["classes"])
         for name in classes[len(classes) == 2 :]:

@@ -83,7 +83,7 @@ def test_winning_everywhere_counts_only_over_enough_datasets(run, n_datasets, ve
 @pytest.mark.parametrize(
     ("skill", "design", "above_chance", "words"),
     [
-        (3, {}, True, "agree more than by chance: two folds share 60% of their top 5"),
+        (3, {}, True, "agree more than by chance"),
         (3, {}, False, "is at chance"),
         (0, {}, True, "the model is not shown to beat chance"),
         (3, {"design": "fixed", "outer": 1}, False, "cannot be judged from one fold"),
@@ -94,6 +94,9 @@ def test_agreement_between_folds_is_said_plainly(run, skill, design, above_chanc
     trusted, text = agreement_finding(load(run)[0].trials[0], "A")
     assert words in text
     assert trusted == words.startswith("agree")
+    # The full lists overlap less than by chance here, and the verdict does not rest on them.
+    figures = "60% of their top 3 features, against 20% by chance (p\N{NO-BREAK SPACE}="
+    assert (figures in text and "0.002" in text) == (not design)
 
 
 def test_a_study_is_described_at_its_hardest_level(run):

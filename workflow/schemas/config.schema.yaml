@@ -145,7 +145,7 @@ $defs:
         properties:
           methods: {$ref: "#/$defs/levels", items: {$ref: "#/$defs/id"}}
           top_k: {type: integer, minimum: 1}
-          explainer: {enum: [simply, shapley]}
+          explainer: {enum: [effect, simply, shapley]}
       restructuring:
         title: Does the map put an image's shuffled pixels back?
         type: object

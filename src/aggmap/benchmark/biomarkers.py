@@ -1,12 +1,14 @@
 """From each fold's importances to a table of biomarkers, and whether the folds agree on them."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import scipy
 
+from aggmap.benchmark.rank_sums import group_means
 from aggmap.datasets.record import Dataset
 
 LEVEL = 0.05
@@ -14,19 +16,21 @@ STABLE_SHARE = 0.8
 
 _N_DRAWS = 199
 _FEATURES_PER_PLACE = 4  # a top list holds at most a quarter of the features
-_BLOCK = 1000  # features ranked at a time
 
 
-def biomarker_table(importances: pd.DataFrame, dataset: Dataset, top_k: int) -> pd.DataFrame:
-    """Rank the features for each class; of two classes, for the positive one.
+def biomarker_table(
+    importances: pd.DataFrame, tests: Mapping[str, pd.DataFrame], top_k: int
+) -> pd.DataFrame:
+    """Rank the features for each class that has ``tests``.
 
     Parameters
     ----------
     importances : DataFrame with columns repeat, fold, feature, class, importance
-    dataset : Dataset
+    tests : mapping
+        The dataset's `rank_sum_tests`.
     top_k : int
-        Length of a fold's top list, at most a quarter of the features. Only features of positive
-        importance enter it, and a tie enters whole or not at all.
+        Length of a fold's top list, at most a quarter of the features. An importance of 0 or
+        less does not enter it, and a tie enters whole or not at all.
 
     Returns
     -------
@@ -35,25 +39,31 @@ def biomarker_table(importances: pd.DataFrame, dataset: Dataset, top_k: int) -> 
         ``importance, importance_sd``: over folds. ``top_k_share``: of the folds.
         ``stable``: in the top list of 80% of the folds, with a q-value below 0.05. Folds share most
         training rows, so recurring is not enough: a feature that fits the labels by luck does too.
-        ``direction``: "higher" or "lower" in the class; empty without a difference.
-        ``p_value, q_value``: see `rank_sum_tests`.
+        ``direction, p_value, q_value``: see `rank_sum_tests`.
     """
-    top_k = _list_length(top_k, dataset)
     tables = [
-        _class_table(name, by_fold, dataset, top_k)
-        for name, by_fold in _by_class(importances, dataset)
+        _class_table(name, _by_fold(importances, name, own.index), own, top_k)
+        for name, own in tests.items()
     ]
     return pd.concat(tables, ignore_index=True)
 
 
 def fold_agreement(
-    importances: pd.DataFrame, dataset: Dataset, top_k: int, seed: int
+    importances: pd.DataFrame,
+    dataset: Dataset,
+    tests: Mapping[str, pd.DataFrame],
+    top_k: int,
+    seed: int,
+    held_out_loss: bool = False,
 ) -> pd.DataFrame:
     """Whether folds name the same features more often than they would without any signal.
 
     Folds are compared within a repeat, where their test samples are disjoint. One test set, however
     often it is repeated, gives NaN and False. Three true markers would drown in lists of twenty, so
     every length up to ``top_k`` is tried, and the p-value allows for that.
+
+    ``held_out_loss`` says that the importances are rises in the loss on test rows. Those recur less
+    by chance than any measure that depends on the training labels alone.
 
     Returns
     -------
@@ -62,78 +72,84 @@ def fold_agreement(
         ``overlap``: the share of one fold's top list that another fold's has too.
         ``chance_overlap``: the same for a linear model of random outcomes on this table.
         ``rank_correlation``: Spearman's, over the features that either fold of a pair uses.
-        ``p_value``: the larger of two: how often random outcomes overlap as much, and the best
-        q-value of a feature that most folds list. The second guards against models that agree for
-        reasons of their own, such as a liking for features of high variance.
-        ``above_chance``: whether that is below 0.05.
+        ``best_k, best_overlap, best_chance_overlap``: the length at which the overlap is least
+        likely by chance, and the two overlaps there. ``overlap_p_value``: how likely it is.
+        ``best_q_value``: of the features that most folds list. It guards against models that agree
+        for reasons of their own, such as a liking for features of high variance.
+        ``p_value``: the larger of those two. ``above_chance``: whether that is below 0.05.
         ``agreed_k``: the longest list that is shared beyond chance, or 0.
     """
-    top_k = _list_length(top_k, dataset)
-    by_class = dict(_by_class(importances, dataset))
+    features = dataset.table.columns
+    top_k = _list_length(top_k, len(features))
+    by_class = {name: _by_fold(importances, name, features) for name in tests}
     folds = next(iter(by_class.values())).index
-    repeats = folds.get_level_values("repeat").to_numpy()
-    numbers = ["overlap", "chance_overlap", "rank_correlation", "p_value"]
-    table = pd.DataFrame({"class": list(by_class), "n_folds": len(folds), "top_k": top_k})
-    table[numbers] = np.nan
-    table = table.assign(above_chance=False, agreed_k=0)
+    about = {"n_folds": len(folds), "top_k": top_k}
     if not _has_several_test_sets(folds):
-        return table
+        return pd.DataFrame([{"class": name, **about, **asdict(_Agreement())} for name in tests])
 
-    rng = np.random.default_rng(seed)
+    rng, repeats = np.random.default_rng(seed), folds.get_level_values("repeat").to_numpy()
     values = _unit_values(dataset, _contenders(importances, dataset, top_k, rng))
-    draws = [_chance_places(values, repeats, top_k, rng) for _ in range(_N_DRAWS)]
-    for row, (name, by_fold) in enumerate(by_class.items()):
-        places = _places(by_fold, top_k)
-        overlaps = _overlaps(places.to_numpy(), repeats, top_k)
-        lengths = np.count_nonzero(places, axis=1)[:, None]  # a sparse model's lists are short
-        null = np.array([_overlaps(draw * (draw <= lengths), repeats, top_k) for draw in draws])
-        q_values = rank_sum_tests(dataset, name)["q_value"].where((places > 0).mean() > 0.5, 1)
-        p_values = np.maximum(_max_t_p_values(overlaps, null), q_values.min())
-        found = overlaps[-1], null[:, -1].mean(), _correlation(by_fold), p_values.min()
-        table.loc[row, numbers] = found
-        table.loc[row, "agreed_k"] = max(np.flatnonzero(p_values < LEVEL) + 1, default=0)
-    return table.assign(above_chance=table["agreed_k"] > 0)
+    draws = [_chance_places(values, repeats, top_k, held_out_loss, rng) for _ in range(_N_DRAWS)]
+    rows = []
+    for name, by_fold in by_class.items():
+        found = _agreement(by_fold, tests[name]["q_value"], draws, top_k)
+        rows.append({"class": name, **about, **asdict(found)})
+    return pd.DataFrame(rows)
 
 
-def rank_sum_tests(dataset: Dataset, name: str) -> pd.DataFrame:
-    """Two-sided Mann-Whitney tests of class ``name`` against the rest, by feature.
+@dataclass(frozen=True)
+class _Agreement:
+    """One class's columns of `fold_agreement`. The defaults mean that it cannot be judged."""
 
-    A patient counts once on a side, by the mean of their samples, and missing values are left out.
-    The columns are direction, p_value and q_value (Benjamini-Hochberg over all features).
-    """
-    inside, outside = (
-        dataset.table[side].groupby(dataset.units[side]).mean().to_numpy(np.float64)
-        for side in (dataset.labels == name, dataset.labels != name)
+    overlap: float = np.nan
+    chance_overlap: float = np.nan
+    rank_correlation: float = np.nan
+    p_value: float = np.nan
+    above_chance: bool = False
+    agreed_k: int = 0
+    best_k: int = 0
+    best_overlap: float = np.nan
+    best_chance_overlap: float = np.nan
+    overlap_p_value: float = np.nan
+    best_q_value: float = np.nan
+
+
+def _agreement(
+    by_fold: pd.DataFrame, q_values: pd.Series, draws: list[np.ndarray], top_k: int
+) -> _Agreement:
+    places, repeats = _places(by_fold, top_k), by_fold.index.get_level_values("repeat").to_numpy()
+    overlaps = _overlaps(places.to_numpy(), repeats, top_k)
+    lengths = np.count_nonzero(places, axis=1)[:, None]  # a sparse model's lists are short
+    null = np.array([_overlaps(draw * (draw <= lengths), repeats, top_k) for draw in draws])
+    overlap_p_values = _max_t_p_values(overlaps, null)
+    best = np.flatnonzero(overlap_p_values == overlap_p_values.min())[-1]
+    best_q_value = q_values.where((places > 0).mean() > 0.5, 1).min()
+    p_values = np.maximum(overlap_p_values, best_q_value)
+    return _Agreement(
+        overlap=overlaps[-1],
+        chance_overlap=null[:, -1].mean(),
+        rank_correlation=_correlation(by_fold),
+        p_value=p_values[best],
+        above_chance=p_values[best] < LEVEL,
+        agreed_k=int(np.max(np.flatnonzero(p_values < LEVEL) + 1, initial=0)),
+        best_k=best + 1,
+        best_overlap=overlaps[best],
+        best_chance_overlap=null[:, best].mean(),
+        overlap_p_value=overlap_p_values[best],
+        best_q_value=best_q_value,
     )
-    n_pairs = np.sum(~np.isnan(inside), axis=0) * np.sum(~np.isnan(outside), axis=0)
-    varies = (dataset.table.max() > dataset.table.min()).to_numpy()
-    testable = np.flatnonzero(varies & (n_pairs > 0))
-    wins, p_values = n_pairs / 2, np.ones(len(n_pairs))
-    for start in range(0, len(testable), _BLOCK):
-        block = testable[start : start + _BLOCK]
-        wins[block], p_values[block] = scipy.stats.mannwhitneyu(
-            inside[:, block], outside[:, block], nan_policy="omit"
-        )
-    p_values = np.nan_to_num(p_values, nan=1)
-    columns = {
-        "direction": np.select([wins > n_pairs / 2, wins < n_pairs / 2], ["higher", "lower"], ""),
-        "p_value": p_values,
-        "q_value": scipy.stats.false_discovery_control(p_values),
-    }
-    return pd.DataFrame(columns, dataset.table.columns)
 
 
-def _by_class(importances: pd.DataFrame, dataset: Dataset) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Each reported class, with its importances as (repeat, fold) x feature."""
-    for name in dataset.classes[-1:] if len(dataset.classes) == 2 else dataset.classes:
-        rows = importances[importances["class"] == name]
-        by_fold = rows.pivot(index=["repeat", "fold"], columns="feature", values="importance")
-        yield name, by_fold.reindex(columns=dataset.table.columns).fillna(0.0)
+def _by_fold(importances: pd.DataFrame, name: str, features: pd.Index) -> pd.DataFrame:
+    """The importances for one class, as (repeat, fold) x feature."""
+    rows = importances[importances["class"] == name]
+    by_fold = rows.pivot(index=["repeat", "fold"], columns="feature", values="importance")
+    return by_fold.reindex(columns=features).fillna(0.0)
 
 
-def _class_table(name: str, by_fold: pd.DataFrame, dataset: Dataset, top_k: int) -> pd.DataFrame:
+def _class_table(name: str, by_fold: pd.DataFrame, tests: pd.DataFrame, top_k: int) -> pd.DataFrame:
+    top_k = _list_length(top_k, len(tests))
     importance, share = by_fold.mean(), (_places(by_fold, top_k) > 0).mean()
-    tests = rank_sum_tests(dataset, name)
     recurs = (share >= STABLE_SHARE) & (importance > 0) & _has_several_test_sets(by_fold.index)
     columns = {
         "class": name,
@@ -148,8 +164,8 @@ def _class_table(name: str, by_fold: pd.DataFrame, dataset: Dataset, top_k: int)
     return table.sort_values(["rank", "p_value", "feature"])
 
 
-def _list_length(top_k: int, dataset: Dataset) -> int:
-    return max(1, min(top_k, dataset.table.shape[1] // _FEATURES_PER_PLACE))
+def _list_length(top_k: int, n_features: int) -> int:
+    return max(1, min(top_k, n_features // _FEATURES_PER_PLACE))
 
 
 def _has_several_test_sets(folds: pd.Index) -> bool:
@@ -211,24 +227,37 @@ def _contenders(
 
 def _unit_values(dataset: Dataset, features: pd.Index) -> np.ndarray:
     """Z-scores with a row for each patient; 0 where missing or constant."""
-    values = dataset.table[features].groupby(dataset.units).mean()
+    values = pd.DataFrame(group_means(dataset.table[features].to_numpy(), dataset.units))
     return ((values - values.mean()) / values.std()).fillna(0).to_numpy(np.float32)
 
 
 def _chance_places(
-    values: np.ndarray, repeats: np.ndarray, top_k: int, rng: np.random.Generator
+    values: np.ndarray,
+    repeats: np.ndarray,
+    top_k: int,
+    held_out_loss: bool,
+    rng: np.random.Generator,
 ) -> np.ndarray:
     """As `_places`, for one random outcome, and without the features that no fold lists.
 
-    To first order, a linear model's held-out importance is a feature's covariance with the outcome
-    in the training rows times that in the test rows. Every fold's test rows train the other folds,
-    and features correlate, so such lists overlap far more than independent draws.
+    To first order, a feature's effect in a linear model is the size of its covariance with the
+    outcome in the training rows, and its rise in held-out loss is that covariance times the one in
+    the test rows. Folds share most training rows, and features correlate, so such lists overlap
+    far more than independent draws.
     """
     outcome = rng.standard_normal(len(values), np.float32)
+    outcome -= outcome.mean()  # as an intercept would
     scores = []
     for n_folds in np.unique(repeats, return_counts=True)[1]:
         is_tested = rng.permutation(len(values)) % n_folds == np.arange(n_folds)[:, None]
         tested = (is_tested * outcome) @ values
-        scores.append(tested * (tested.sum(axis=0) - tested))
-    ranks = np.argsort(np.argsort(-np.vstack(scores))) + 1
-    return (ranks * (ranks <= top_k))[:, ranks.min(axis=0) <= top_k]
+        trained = tested.sum(axis=0) - tested
+        scores.append(tested * trained if held_out_loss else np.abs(trained))
+    return _top_places(np.vstack(scores), top_k)
+
+
+def _top_places(scores: np.ndarray, top_k: int) -> np.ndarray:
+    lowest = np.partition(scores, -top_k, axis=1)[:, -top_k, None]
+    listed = scores[:, (scores >= lowest).any(axis=0)]
+    ranks = np.argsort(np.argsort(-listed)) + 1
+    return ranks * (ranks <= top_k)

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
 
 from aggmap.benchmark.biomarkers import biomarker_table, fold_agreement
 from aggmap.benchmark.fold_files import fold_weights, in_fold_order, read_folds
+from aggmap.benchmark.rank_sums import rank_sum_tests
 from aggmap.benchmark.scoring import score_folds, summarise
 from aggmap.benchmark.significance import compare_methods
 from aggmap.datasets.record import Dataset
@@ -105,12 +107,18 @@ class TrialTables:
         pairs = pairs.rename(columns={"method": "first", "other": "second"})
         self._add("contrasts", pairs, method, study=study, condition=condition)
 
+    @cached_property
+    def _feature_tests(self) -> dict[str, pd.DataFrame]:
+        return rank_sum_tests(self.dataset)
+
     def _add_biomarkers(self, cell: Cell) -> None:
-        files = self.plan.paths.importances(cell, self.trial.explain_options)
+        options, tests = self.trial.explain_options, self._feature_tests
+        files = self.plan.paths.importances(cell, options)
         importances = in_fold_order(map(read_tsv, files))
         top_k = self.trial.experiment["options"]["explain"]["top_k"]
-        self._add("biomarkers", biomarker_table(importances, self.dataset, top_k), cell.name)
-        agreement = fold_agreement(importances, self.dataset, top_k, cell.task.seed)
+        self._add("biomarkers", biomarker_table(importances, tests, top_k), cell.name)
+        by_loss = options["explainer"] == "simply" and options.get("on") != "train"
+        agreement = fold_agreement(importances, self.dataset, tests, top_k, cell.task.seed, by_loss)
         self._add("agreement", agreement, cell.name)
 
     def _map_quality(self, cell: Cell) -> float:

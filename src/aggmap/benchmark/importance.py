@@ -10,12 +10,14 @@ from sklearn.pipeline import Pipeline
 
 from aggmap.benchmark.preprocessing import VarianceFilter
 from aggmap.errors import InputError, suggestion
+from aggmap.explain.effects import effect_explain
 from aggmap.explain.shapley import shapley_explain
 from aggmap.explain.simply import simply_explain
 from aggmap.models.average import WeightedAverage
 from aggmap.models.mapped import MappedModel
 
 _EXPLAINERS: dict[str, Callable[..., pd.DataFrame]] = {
+    "effect": effect_explain,
     "simply": simply_explain,
     "shapley": shapley_explain,
 }
@@ -39,8 +41,8 @@ def explain_fold(
     model : fitted classifier
         Its ``classes_`` are positions in ``classes``, as are the codes.
     options : mapping
-        ``explainer`` ("simply" or "shapley"), ``on`` ("test" or "train") and the explainer's own
-        keywords. Empty means the Simply-explainer with its defaults, on the test rows.
+        ``explainer`` ("effect", "simply" or "shapley"), ``on`` ("test" or "train") and the
+        explainer's own keywords. Empty means the effects on the test rows.
 
     Returns
     -------
@@ -48,7 +50,7 @@ def explain_fold(
         A feature that the model never saw has importance 0.
     """
     options = dict(options)
-    explainer = _pick("explainer", options.pop("explainer", "simply"), _EXPLAINERS)
+    explainer = _pick("explainer", options.pop("explainer", "effect"), _EXPLAINERS)
     parts = {"test": (test, test_codes), "train": (train, train_codes)}
     table, codes = _pick("part to explain", options.pop("on", "test"), parts)
     accepted = [name for name in signature(explainer).parameters if name not in _SET_HERE]
@@ -56,12 +58,14 @@ def explain_fold(
         _pick(f"option of {explainer.__name__}", name, dict.fromkeys(accepted))
     if options.get("log") and not options.get("standardise"):
         raise InputError("`log` needs `standardise` here: only scores above 0 count as important.")
+    if explainer is simply_explain:
+        options["labels"] = codes
     if explainer is shapley_explain:
         options["random_state"] = seed
 
     # What a filter drops cannot matter, and may be most of the table.
     used = train.columns[_reads(model, train.columns)]
-    scores = explainer(model, table[used], codes, reference=train[used], **options)
+    scores = explainer(model, table[used], reference=train[used], **options)
     scores = scores.reindex(index=train.columns, columns=range(len(classes)), fill_value=0.0)
     scores = scores.set_axis(list(classes), axis="columns").rename_axis("feature", axis="index")
     long = scores.rename_axis("class", axis="columns").stack()

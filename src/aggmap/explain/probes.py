@@ -10,17 +10,12 @@ from numpy.typing import ArrayLike
 from scipy.special import softmax
 from sklearn.base import is_regressor
 from sklearn.utils import check_array
-from sklearn.utils.validation import check_is_fitted
 
 from aggmap.columns import match_columns
 from aggmap.errors import InputError, listing, suggestion
-from aggmap.explain.windows import WindowedNetwork
-from aggmap.maps.layout import Layout
-from aggmap.models.aggmapnet import AggMapNet
-from aggmap.models.aggmapnet_plus import AggMapNetPlusClassifier
-from aggmap.models.average import WeightedAverage
 
 # Sample numbers (n,), feature numbers (n,), and the outputs (n, n_outputs) before and after.
+# Changes to one sample may share a single row of outputs before.
 Changes = Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]
 
 BACKGROUNDS: dict[str, Callable[[np.ndarray], Any]] = {
@@ -31,12 +26,25 @@ BACKGROUNDS: dict[str, Callable[[np.ndarray], Any]] = {
     "zero": lambda values: 0,
 }
 
+# Outputs this close, relatively, are the same: an unused feature scores exactly 0.
+ROUNDING = 1e-12
 _BATCH_VALUES = 2**23  # 64 MB: large, because a forest's every call has a cost for each tree
 _BATCH_ROWS = 2**14  # on a narrow table, a model's own work for each row is what takes memory
 
 
 class Probe:
-    """Any classifier with ``predict_proba``, or any regressor, on the table's own values."""
+    """Any classifier with ``predict_proba``, or any regressor, on the table's own values.
+
+    It predicts one row for each value that changes, at a cost of the features squared. Its
+    subclasses know better ways.
+
+    Attributes
+    ----------
+    gives_logits : bool
+        Whether `changes` are logits. If not, they are on the scale of `outputs`.
+    """
+
+    gives_logits = False
 
     def __init__(self, model: Any, table: ArrayLike) -> None:
         self.model = model
@@ -94,16 +102,32 @@ class Probe:
     def changes(self, background: np.ndarray) -> Changes:
         """Put each feature of each sample to its background, unless it is there already."""
         original = self.outputs(self.values)
-        pairs = np.flatnonzero((self.values != background) & ~np.isnan(background))
-        for start in range(0, len(pairs), self._batch_rows):
-            samples, features = np.divmod(pairs[start : start + self._batch_rows], len(background))
+        moves = (self.values != background) & ~np.isnan(background)
+        for samples, features in in_batches(moves, self._batch_rows):
             rows = self.values[samples]
             rows[np.arange(len(rows)), features] = background[features]
             yield samples, features, original[samples], self.outputs(rows)
 
+    def as_outputs(self, changes: Changes) -> Changes:
+        """``changes`` on the scale of `outputs`."""
+        for samples, features, before, after in changes:
+            if self.gives_logits:
+                before, after = softmax(before, axis=1), softmax(after, axis=1)
+            yield samples, features, before, after
+
+    def reference_values(self, reference: ArrayLike | None, background: str) -> np.ndarray:
+        """The values that backgrounds come from: by default, those that are explained."""
+        if reference is not None:
+            return self.read(reference)
+        if len(self.values) == 1 and background != "zero":
+            raise InputError(
+                "One sample cannot be its own background. Pass reference=training_table."
+            )
+        return self.values
+
     @property
     def _batch_rows(self) -> int:
-        return int(np.clip(_BATCH_VALUES // len(self.features), 1, _BATCH_ROWS))
+        return batch_rows(len(self.features))
 
     def _features(self, table: Any) -> pd.Index:
         self._named = isinstance(table, pd.DataFrame)
@@ -112,110 +136,23 @@ class Probe:
         return pd.Index([f"x{i}" for i in range(np.shape(table)[-1])], name="feature")
 
     def _predict(self, values: np.ndarray) -> np.ndarray:
-        table = pd.DataFrame(values, columns=self.features, copy=False) if self._named else values
-        return (self.model.predict if self.classes is None else self.model.predict_proba)(table)
+        predict = self.model.predict if self.classes is None else self.model.predict_proba
+        return predict(self._as_table(values))
+
+    def _as_table(self, values: np.ndarray) -> Any:
+        return pd.DataFrame(values, columns=self.features, copy=False) if self._named else values
 
 
-class ScaledProbe(Probe):
-    """A model with a layout, on the scaled values of the features that its map kept."""
-
-    def read(self, table: ArrayLike) -> np.ndarray:
-        return self.model.layout_.scale(table)
-
-    def _features(self, table: Any) -> pd.Index:
-        return pd.Index(self.model.layout_.features_, name="feature")
+def batch_rows(width: int) -> int:
+    """How many rows of ``width`` values to predict at a time."""
+    return int(np.clip(_BATCH_VALUES // width, 1, _BATCH_ROWS))
 
 
-class MapProbe(ScaledProbe):
-    """An AggMapNet."""
-
-    def __init__(self, model: AggMapNet, table: ArrayLike) -> None:
-        self.layout = model.layout_
-        self.cells, self._channels = _places(self.layout)
-        super().__init__(model, table)
-
-    def changes(self, background: np.ndarray) -> Changes:
-        return self.overwrite(self.cells, self._channels, background)
-
-    def overwrite(self, cells: np.ndarray, channels: ArrayLike, background: np.ndarray) -> Changes:
-        """Write each of ``background`` (n,) to its cell (n, 2), in the ``channels`` of a mask."""
-        for sample, values in enumerate(self.values):
-            image = self.layout.to_images(values[None])[0]
-            steps = np.where(channels, background[:, None] - image[tuple(cells.T)], 0)
-            moved = np.flatnonzero(steps.any(axis=1))
-            network = WindowedNetwork(self.model.weights_, image)
-            before, after = network.outputs, network.changed_outputs(cells[moved], steps[moved])
-            if self.classes is not None:
-                before, after = softmax(before), softmax(after, axis=1)
-            yield np.full(len(moved), sample), moved, np.broadcast_to(before, after.shape), after
-
-    @property
-    def _batch_rows(self) -> int:
-        return max(1, _BATCH_VALUES // int(np.prod(self.layout.image_shape_)))
-
-    def _predict(self, values: np.ndarray) -> np.ndarray:
-        return self.model.predict_images(self.layout.to_images(values))
-
-
-class PlusProbe(ScaledProbe):
-    """An AggMapNet+: each member's windows, and the linear path."""
-
-    def changes(self, background: np.ndarray) -> Changes:
-        model = self.model
-        places = [_places(member.layout) for member in model.members_]
-        for sample, values in enumerate(self.values):
-            moved = np.flatnonzero(values != background)
-            steps = (background - values)[moved, None]
-            were, are = [], []
-            for member, (cells, channels) in zip(model.members_, places, strict=True):
-                network = WindowedNetwork(member.weights, member.images(values[None])[0])
-                were.append(network.outputs)
-                are.append(network.changed_outputs(cells[moved], steps * channels[moved]))
-            linear = model.linear_(values)
-            after = model.combine(linear + steps * model.linear_.kernel[moved], are)
-            before = np.broadcast_to(model.combine(linear, were), after.shape)
-            yield np.full(len(moved), sample), moved, before, after
-
-    def _predict(self, values: np.ndarray) -> np.ndarray:
-        return self.model.predict_scaled(values)
-
-
-class AverageProbe(Probe):
-    """An ensemble, on the table's own values. Each member takes its own quickest path."""
-
-    def changes(self, background: np.ndarray) -> Changes:
-        original = self.outputs(self.values)
-        shares = np.divide(self.model.weights, sum(self.model.weights))
-        step = max(1, self._batch_rows // original.shape[1])
-        for start in range(0, len(original), step):
-            values = self.values[start : start + step]
-            shifts = np.zeros((*values.shape, original.shape[1]))
-            for member, share in zip(self.model.models, shares, strict=True):
-                probe = probe_for(member, pd.DataFrame(values, columns=self.features))
-                columns = self.features.get_indexer(probe.features)
-                row = probe.read(pd.DataFrame([background], columns=self.features))[0]
-                for samples, features, before, after in probe.changes(row):
-                    shifts[samples, columns[features]] += share * (after - before)
-            samples, features = np.nonzero(shifts.any(axis=2) & ~np.isnan(background))
-            before = original[start + samples]
-            yield start + samples, features, before, before + shifts[samples, features]
-
-
-def probe_for(model: Any, table: ArrayLike) -> Probe:
-    check_is_fitted(model)
-    if isinstance(model, AggMapNet):
-        return MapProbe(model, table)
-    if isinstance(model, AggMapNetPlusClassifier):
-        return PlusProbe(model, table)
-    if isinstance(model, WeightedAverage) and isinstance(table, pd.DataFrame):
-        return AverageProbe(model, table)
-    return Probe(model, table)
-
-
-def _places(layout: Layout) -> tuple[np.ndarray, np.ndarray]:
-    """Each feature's cell (n, 2), and its channel as a mask (n, n_channels)."""
-    masks = np.eye(layout.image_shape_[2], dtype=bool)
-    return layout.positions_[["row", "column"]].to_numpy(), masks[layout.positions_["channel"]]
+def in_batches(moves: np.ndarray, size: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The samples and features at which ``moves`` (n_samples, n_features) is true."""
+    pairs = np.flatnonzero(moves)
+    for start in range(0, len(pairs), size):
+        yield np.divmod(pairs[start : start + size], moves.shape[1])
 
 
 def background_row(reference: np.ndarray, name: str) -> np.ndarray:

@@ -9,7 +9,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from aggmap.errors import InputError, suggestion
-from aggmap.explain.probes import BACKGROUNDS, background_row, probe_for
+from aggmap.explain.dispatch import probe_for
+from aggmap.explain.probes import BACKGROUNDS, background_row
 
 # For each sample and class, kernel SHAP solves 2N + 2048 equations in N unknowns.
 MOST_FEATURES = 2000
@@ -65,9 +66,7 @@ def shapley_explain(
         raise InputError(f"Unknown background {background!r}. {suggestion(background, choices)}")
     probe = probe_for(model, table)
     n_samples, n_features = probe.values.shape
-    if reference is None and n_samples == 1 and background != "zero":
-        raise InputError("One sample cannot be its own background. Pass reference=training_table.")
-    reference_values = probe.values if reference is None else probe.read(reference)
+    reference_values = probe.reference_values(reference, background)
     n_evaluations = 2 * n_features + 2048 if n_evaluations is None else n_evaluations
     n_rows = len(reference_values) if background in _SEVERAL_ROWS else 1
     n_rows = n_rows if background == "all" else min(n_rows, n_background)

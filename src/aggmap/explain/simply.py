@@ -9,13 +9,12 @@ from scipy.ndimage import gaussian_filter
 from sklearn.preprocessing import StandardScaler
 
 from aggmap.errors import InputError, suggestion
-from aggmap.explain.probes import Changes, MapProbe, Probe, background_row, probe_for
+from aggmap.explain.dispatch import probe_for
+from aggmap.explain.network_probes import MapProbe
+from aggmap.explain.probes import ROUNDING, Changes, Probe, background_row
 
 _OVERWRITES = ("value", "cell")
 _LEAST_PROBABILITY = 1e-7  # what float32 can tell from 1
-_ROUNDING = (
-    1e-12  # outputs this close, relatively, are the same: an unused feature scores exactly 0
-)
 
 
 def simply_explain(
@@ -75,10 +74,8 @@ def simply_explain(
     probe = probe_for(model, table)
     if smooth and not isinstance(probe, MapProbe):
         raise InputError("Smoothing needs one map, so it is for AggMapNet only. Set smooth=False.")
-    if reference is None and len(probe.values) == 1 and background != "zero":
-        raise InputError("One sample cannot be its own background. Pass reference=training_table.")
+    reference_values = probe.reference_values(reference, background)
     truth = _truth(probe, labels)
-    reference_values = probe.values if reference is None else probe.read(reference)
 
     cells = probe.cells if isinstance(probe, MapProbe) else None
     if isinstance(probe, MapProbe) and overwrite == "cell":
@@ -88,6 +85,7 @@ def simply_explain(
         row = background_row(reference_values, background)
         changes = probe.changes(row)
 
+    changes = probe.as_outputs(changes)
     scores = _loss_changes(changes, len(row), truth, probe.classes is not None, local)
     if log:
         scores = _log(scores)
@@ -129,7 +127,7 @@ def _loss_changes(
         if after.shape[1] != n_outputs:
             raise InputError(f"The model predicts {after.shape[1]} targets, not {n_outputs}.")
         rise = loss(truth[samples], after) - loss(truth[samples], before)
-        rise[np.isclose(after, before, rtol=_ROUNDING, atol=0)] = 0
+        rise[np.isclose(after, before, rtol=ROUNDING, atol=0)] = 0
         if local:
             scores[features, samples] = rise.mean(axis=1)
         else:

@@ -83,9 +83,11 @@ class Trial:
 
     @property
     def explain_options(self) -> Entry:
-        if self.experiment["options"]["explain"].get("explainer") == "shapley":
-            return {"explainer": "shapley"}
-        return self.task.published.get("explain", _PAPERS_EXPLAINER) if self.task.published else {}
+        default = "simply" if self.task.published else "effect"
+        explainer = self.experiment["options"]["explain"].get("explainer", default)
+        if explainer == "simply" and self.task.published:
+            return {"explainer": explainer} | self.task.published.get("explain", _PAPERS_EXPLAINER)
+        return {"explainer": explainer}
 
 
 def plan_trials(config: Entry, catalogue: Catalogue) -> Iterator[Trial]:

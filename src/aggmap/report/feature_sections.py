@@ -38,7 +38,8 @@ def feature_sections(
         opening = Text(
             "A feature's importance is what it contributes to a model's predictions, averaged "
             "over folds. It shows what the model uses, which need not be a cause, and correlated "
-            "features can stand in for each other. A feature is called stable if it is in the top "
+            "features can stand in for each other. A model uses noise too, so an importance above "
+            "0 is no evidence by itself. A feature is called stable if it is in the top "
             f"list of {STABLE_SHARE:.0%} of the folds and differs between classes (q < {LEVEL})."
         )
         blocks = [opening, *by_dataset(experiment, explained)]

@@ -18,6 +18,7 @@ from aggmap.report.wording import (
     interval,
     number,
     p_clause,
+    p_value,
     series,
 )
 
@@ -154,23 +155,34 @@ def agreement_finding(trial: Trial, method: str) -> tuple[bool, str]:
             f"Whether the top features of {title} would recur cannot be judged from one fold "
             "of test samples. Treat them as leads to be tested on other samples."
         )
-    shared = (
-        f"two folds share {rows['overlap'].mean():.0%} of their top {rows['top_k'].iloc[0]} "
-        f"features on average, against {rows['chance_overlap'].mean():.0%} by chance"
-    )
-    at_chance = rows["class"][~rows["above_chance"].astype(bool)]
+    at_chance = rows[~rows["above_chance"].astype(bool)]
     if len(at_chance):
-        where = f" for {series(at_chance, most=5)}" if len(at_chance) < len(rows) else ""
+        where = f" for {series(at_chance['class'], most=5)}" if len(at_chance) < len(rows) else ""
         return False, (
             f"Agreement between the folds of {title} is at chance{where}, so a high rank is no "
             "evidence of a biomarker; only a feature's own q-value is. "
-            f"{heading(shared)}. To count, an excess must be significant and a recurring feature "
-            "must differ between the classes."
+            f"{_agreement_figures(at_chance, len(rows) > 1)} To count, both p and q must be "
+            f"below {ALPHA}."
         )
-    text = f"The folds of {title} agree more than by chance: {shared}."
+    text = (
+        f"The folds of {title} agree more than by chance. {_agreement_figures(rows, len(rows) > 1)}"
+    )
     if method in trial.ranking and not _against_chance(trial, method, n_candidates=1)[0]:
         return False, f"{text} But the model is not shown to beat chance, so this may mean little."
     return True, text
+
+
+def _agreement_figures(rows: pd.DataFrame, name_class: bool) -> str:
+    """What the verdict rests on. Of several classes, the one with the weakest evidence."""
+    row = rows.loc[rows["p_value"].idxmax()]
+    features = "feature" if row["best_k"] == 1 else f"{row['best_k']} features"
+    text = (
+        f"where they agree best, two folds share {row['best_overlap']:.0%} of their top "
+        f"{features}, against {row['best_chance_overlap']:.0%} by chance "
+        f"({p_clause(row['overlap_p_value'])}), and the best q-value of a recurring feature is "
+        f"{p_value(row['best_q_value'])}."
+    )
+    return f"The evidence is weakest for {row['class']}: {text}" if name_class else heading(text)
 
 
 def _against_chance(trial: Trial, method: str, n_candidates: int) -> tuple[bool, str]:

@@ -135,9 +135,17 @@ class Manuscript:
         if not experiment.having("biomarkers"):
             return
         options = experiment.facts["options"]["explain"]
-        if options.get("explainer") == "shapley":
+        is_published = experiment.facts["protocol"] == "published"
+        explainer = options.get("explainer", "simply" if is_published else "effect")
+        if explainer == "effect":
+            how = (
+                "on held-out samples as the mean absolute change in the model's output when a "
+                "feature was replaced by its training mean (estimated from slopes for networks "
+                "and nearest neighbours, and from TreeSHAP values for forests and boosted trees)"
+            )
+        elif explainer == "shapley":
             how = f"on held-out samples by kernel SHAP{self._cite(_SHAP)}"
-        elif experiment.facts["protocol"] == "published":
+        elif is_published:
             how = f"as in the published protocol{self._cite(_AGGMAP)}"
         else:
             how = (

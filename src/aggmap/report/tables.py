@@ -22,6 +22,7 @@ MAIN_METRICS = ("roc_auc", "accuracy", "balanced_accuracy", "sensitivity", "spec
 
 _MOST_NEW_SAMPLES = 200
 _MOST_BIOMARKERS = 20
+_COMPARED = {"cohorts": " within cohorts", "fixed": " without the test set"}
 _MOST_RECALL_COLUMNS = 6
 
 
@@ -178,8 +179,9 @@ def biomarker_table(trial: Trial, method: str) -> Table:
     decimals = max(0, 3 - int(np.ceil(np.log10(table["importance"].max())))) if len(table) else 0
     return Table(
         f"{trial.title}: the features that matter most to {trial.method_titles[method]}. The "
-        "direction is the feature's level in that class, and q its rank-sum p-value corrected "
-        "for multiple testing. biomarkers.tsv has the full list.",
+        "direction is the feature's level in that class, and q its rank-sum p-value"
+        f"{_COMPARED.get(trial.facts['design'], '')}, corrected for multiple testing. "
+        "biomarkers.tsv has the full list.",
         ["Feature", "Class", "Direction", "Importance", "SD", "Folds in top", "Stable", "q"],
         [
             [
@@ -205,15 +207,21 @@ def biomarker_table(trial: Trial, method: str) -> Table:
 def agreement_table(trial: Trial) -> Table:
     table = trial.tables["agreement"]
     return Table(
-        f"{trial.title}: how far two folds agree on their top {table['top_k'].iloc[0]} features.",
-        ["Method", "Class", "Overlap", "By chance", "Rank correlation", "p", "Above chance"],
+        f"{trial.title}: how far two folds agree on their top features. Of all lists of up to "
+        f"{table['top_k'].iloc[0]}, the one with the clearest agreement is shown, and p allows for "
+        "that choice. q is the best of any feature that most folds list.",
+        [
+            *("Method", "Class", "Top", "Overlap", "By chance", "p", "q"),
+            *("Above chance", "Rank correlation"),
+        ],
         [
             [
                 *(trial.method_titles[row["method"]], row["class"]),
-                *(_optional(row[name], ".0%") for name in ("overlap", "chance_overlap")),
-                number(row["rank_correlation"]),
-                p_value(row["p_value"]),
+                str(row["best_k"] or NOTHING),
+                *(_optional(row[name], ".0%") for name in ("best_overlap", "best_chance_overlap")),
+                *(p_value(row[name]) for name in ("overlap_p_value", "best_q_value")),
                 _yes(row["above_chance"]) if pd.notna(row["p_value"]) else "cannot be judged",
+                number(row["rank_correlation"]),
             ]
             for _, row in table.iterrows()
         ],

@@ -1,0 +1,118 @@
+"""Whether each feature, taken alone, differs between the classes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from aggmap.datasets.record import Dataset
+
+_MOST_FOR_EXACT = 8  # on the smaller side, as in SciPy
+_BLOCK = 1000  # features ranked at a time
+
+
+@dataclass(frozen=True)
+class _RankSums:
+    """Mann and Whitney's U of each feature, less its mean, and its variance without an effect."""
+
+    excess: np.ndarray
+    variance: np.ndarray
+    n_inside: np.ndarray
+    n_outside: np.ndarray
+
+
+def rank_sum_tests(dataset: Dataset) -> dict[str, pd.DataFrame]:
+    """Two-sided tests of each class against the rest; of two classes, of the positive one.
+
+    Where cohorts are left out, samples are compared only within a cohort (van Elteren's test). A
+    fixed test set takes no part. A patient counts once on a side, by the mean of their samples,
+    and missing values are left out.
+
+    Returns
+    -------
+    dict of DataFrames by class, with a row for each feature
+        ``direction``: "higher" or "lower" in the class; empty without a difference.
+        ``p_value``, and ``q_value``: Benjamini and Hochberg's, over all features.
+    """
+    names = dataset.classes[-1:] if len(dataset.classes) == 2 else dataset.classes
+    return {name: _test_class(dataset, dataset.labels == name) for name in names}
+
+
+def group_means(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """A row for each group, in the order of their names: the means of the values that it has."""
+    return pd.DataFrame(values, copy=False).groupby(groups).mean().to_numpy()
+
+
+def _test_class(dataset: Dataset, is_inside: np.ndarray) -> pd.DataFrame:
+    values, groups = dataset.table.to_numpy(), dataset.units
+    sides = [
+        [group_means(values[rows], groups[rows]) for rows in (it & is_inside, it & ~is_inside)]
+        for it in _strata(dataset)
+        if 0 < is_inside[it].sum() < it.sum()
+    ]
+    excess, p_values = np.zeros(values.shape[1]), np.ones(values.shape[1])
+    for start in range(0, values.shape[1] if sides else 0, _BLOCK):
+        block = slice(start, start + _BLOCK)
+        excess[block], p_values[block] = _test([(a[:, block], b[:, block]) for a, b in sides])
+    columns = {
+        "direction": np.select([excess > 0, excess < 0], ["higher", "lower"], ""),
+        "p_value": p_values,
+        "q_value": stats.false_discovery_control(p_values),
+    }
+    return pd.DataFrame(columns, dataset.table.columns)
+
+
+def _strata(dataset: Dataset) -> list[np.ndarray]:
+    """Masks of the samples that may be compared with each other."""
+    if dataset.design == "cohorts" and dataset.folds is not None:
+        return [dataset.folds == name for name in np.unique(dataset.folds)]
+    if dataset.design == "fixed":
+        return [np.asarray(dataset.folds == "")]
+    return [np.ones(len(dataset.labels), bool)]
+
+
+def _test(strata: list[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
+    """The signed statistics and the p-values, from each stratum's (inside, outside)."""
+    sums = [_rank_sums(*sides) for sides in strata]
+    weights = np.array([(it.variance > 0) / (it.n_inside + it.n_outside + 1) for it in sums])
+    excess = np.sum(weights * [it.excess for it in sums], axis=0)
+    sd = np.sqrt(np.sum(weights**2 * [it.variance for it in sums], axis=0))
+    distance = np.maximum(np.abs(excess) - weights.max(axis=0) / 2, 0)  # corrected for continuity
+    p_values = 2 * stats.norm.sf(distance / np.where(sd > 0, sd, 1))
+    is_only_stratum = (weights > 0) & (np.count_nonzero(weights, axis=0) == 1)
+    for sides, own, is_only in zip(strata, sums, is_only_stratum, strict=True):
+        _make_exact(p_values, *sides, own, is_only)
+    return excess, p_values
+
+
+def _rank_sums(inside: np.ndarray, outside: np.ndarray) -> _RankSums:
+    values = np.vstack([inside, outside])
+    is_known = ~np.isnan(values)
+    n, n_inside = is_known.sum(axis=0), is_known[: len(inside)].sum(axis=0)
+    # Ranked last, missing values change no other rank.
+    ranks = stats.rankdata(np.where(is_known, values, np.inf), axis=0)
+    centred = np.where(is_known, ranks - (n + 1) / 2, 0)
+    spread = np.sum(centred**2, axis=0) / np.maximum(n * (n - 1), 1)
+    excess = centred[: len(inside)].sum(axis=0)
+    return _RankSums(excess, n_inside * (n - n_inside) * spread, n_inside, n - n_inside)
+
+
+def _make_exact(
+    p_values: np.ndarray,
+    inside: np.ndarray,
+    outside: np.ndarray,
+    sums: _RankSums,
+    eligible: np.ndarray,
+) -> None:
+    """Overwrite the p-values of features with a small side and no ties of their own."""
+    sizes = np.column_stack([sums.n_inside, sums.n_outside])
+    small = np.flatnonzero(eligible & (sizes.min(axis=1) <= _MOST_FOR_EXACT))
+    ordered = np.sort(np.vstack([inside[:, small], outside[:, small]]), axis=0)
+    untied = small[~np.any(ordered[1:] == ordered[:-1], axis=0)]
+    for size in np.unique(sizes[untied], axis=0):
+        alike = untied[(sizes[untied] == size).all(axis=1)]
+        # Sorted, the missing values come last.
+        first = np.sort(inside[:, alike], axis=0)[: size[0]].astype(np.float64)
+        second = np.sort(outside[:, alike], axis=0)[: size[1]].astype(np.float64)
+        p_values[alike] = stats.mannwhitneyu(first, second, method="exact").pvalue

@@ -1,0 +1,55 @@
+"""The quickest probe for each kind of model, and for each member of an ensemble."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.utils.validation import check_is_fitted
+
+from aggmap.explain.inputs import can_trace, split_model
+from aggmap.explain.network_probes import MapProbe, PlusProbe
+from aggmap.explain.pipeline_probe import PipelineProbe
+from aggmap.explain.probes import Changes, Probe
+from aggmap.models.aggmapnet import AggMapNet
+from aggmap.models.aggmapnet_plus import AggMapNetPlusClassifier
+from aggmap.models.average import WeightedAverage
+
+
+def probe_for(model: Any, table: ArrayLike, exact: bool = True) -> Probe:
+    """Unless ``exact``, a probe may estimate its changes, where that is steadier or far quicker."""
+    check_is_fitted(model)
+    if isinstance(model, AggMapNet):
+        return MapProbe(model, table)
+    if isinstance(model, AggMapNetPlusClassifier):
+        return PlusProbe(model, table)
+    if isinstance(model, WeightedAverage) and isinstance(table, pd.DataFrame):
+        return AverageProbe(model, table, exact)
+    if hasattr(model, "predict_proba") and can_trace(split_model(model)[0]):
+        return PipelineProbe(model, table, exact)
+    return Probe(model, table)
+
+
+class AverageProbe(Probe):
+    """An ensemble, on the table's own values. Each member takes its own quickest path."""
+
+    def __init__(self, model: WeightedAverage, table: pd.DataFrame, exact: bool) -> None:
+        super().__init__(model, table)
+        self._exact = exact
+
+    def changes(self, background: np.ndarray) -> Changes:
+        original = self.outputs(self.values)
+        shares = np.divide(self.model.weights, sum(self.model.weights))
+        step = max(1, self._batch_rows // original.shape[1])
+        for start in range(0, len(original), step):
+            values = self.values[start : start + step]
+            shifts = np.zeros((*values.shape, original.shape[1]))
+            for member, share in zip(self.model.models, shares, strict=True):
+                probe = probe_for(member, pd.DataFrame(values, columns=self.features), self._exact)
+                columns = self.features.get_indexer(probe.features)
+                row = probe.read(pd.DataFrame([background], columns=self.features))[0]
+                for samples, features, before, after in probe.as_outputs(probe.changes(row)):
+                    shifts[samples, columns[features]] += share * (after - before)
+            samples, features = np.nonzero(shifts.any(axis=2) & ~np.isnan(background))
+            before = original[start + samples]
+            yield start + samples, features, before, before + shifts[samples, features]

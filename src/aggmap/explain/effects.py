@@ -1,0 +1,65 @@
+"""The workflow's default explainer: how far each feature moves a model's output."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from aggmap.explain.dispatch import probe_for
+from aggmap.explain.probes import ROUNDING, background_row
+
+
+def effect_explain(
+    model: Any, table: ArrayLike, *, reference: ArrayLike | None = None
+) -> pd.DataFrame:
+    """Score each feature by the mean absolute change in output when it is put to its mean.
+
+    Trees are scored by their SHAP values instead, and networks and nearest neighbours by their
+    slopes. No label is needed. Any feature that the model uses scores above 0, even noise.
+
+    Parameters
+    ----------
+    model, table, reference
+        As for `simply_explain`.
+
+    Returns
+    -------
+    DataFrame of shape (n_features, n_classes or n_targets)
+        In log-odds of the class against the rest for linear models, SVMs, naive Bayes, boosted
+        trees and networks. In probability for other classifiers, and in its own units for a target.
+
+    Examples
+    --------
+    >>> from sklearn.linear_model import LinearRegression
+    >>> table = pd.DataFrame({"dose": [0, 2, 4], "age": [30, 60, 30]})
+    >>> model = LinearRegression().fit(table, 3 * table["dose"])
+    >>> effect_explain(model, table)[0].round(6).to_dict()
+    {'dose': 4.0, 'age': 0.0}
+    """
+    probe = probe_for(model, table, exact=False)
+    background = background_row(probe.reference_values(reference, "mean"), "mean")
+    n_outputs = (
+        probe.outputs(probe.values[:1]).shape[1] if probe.classes is None else len(probe.classes)
+    )
+    totals = np.zeros((n_outputs, len(background)))
+    for _, features, before, after in probe.changes(background):
+        # With the few outputs as rows, NumPy works along the many features.
+        before, after = before.T, np.ascontiguousarray(after.T)
+        if probe.gives_logits:
+            before, after = _log_odds(before), _log_odds(after)
+        effects = np.abs(after - before)
+        effects[effects <= ROUNDING * np.abs(before)] = 0
+        for total, effect in zip(totals, effects, strict=True):
+            total += np.bincount(features, effect, len(total))
+    return pd.DataFrame(totals.T / len(probe.values), probe.features, probe.output_names(n_outputs))
+
+
+def _log_odds(logits: np.ndarray) -> np.ndarray:
+    """Of each class against the rest, from (n_classes, n). Exact however sure the model is."""
+    if len(logits) == 2:
+        return logits - logits[::-1]
+    # Row i of `below` pools the classes up to i, and of `above` those after i.
+    below = np.logaddexp.accumulate(logits[:-1])
+    above = np.logaddexp.accumulate(logits[:0:-1])[::-1]
+    return logits - np.vstack([above[:1], np.logaddexp(below[:-1], above[1:]), below[-1:]])
