@@ -5,6 +5,9 @@ local-cores: 2
 latency-wait: 60
 # Each attempt asks for more memory and time.
 retries: 2
+# No job asks for more minutes than this. Set it to your partition's limit, or less.
+resources:
+  max_runtime: 720
 
 # default-resources:
 #   slurm_account: my_account
@@ -12,6 +15,7 @@ retries: 2
 
 # To train networks on GPUs:
 # set-resources:
+#   tune_network: {gpu: 1}
 #   evaluate_network: {gpu: 1}
 #   fit_final_network: {gpu: 1}
 

@@ -53,7 +53,7 @@ def assert_agrees_with_plain_fits(fitter, training, held_out):
     assert sorted(sum(groups, ())) == list(range(len(grid)))
     for group in groups:
         settings = [grid[position] for position in group]
-        results = fitter.validate(settings, training, held_out)
+        results = list(fitter.validate(settings, training, held_out))
         for setting, result in zip(settings, results, strict=True):
             expected = plain_probabilities(fitter, setting, training, held_out)
             np.testing.assert_allclose(result.probabilities, expected, atol=1e-3)
@@ -144,7 +144,8 @@ def test_only_a_wide_table_gets_a_gram_matrix_and_only_one(
         sharing, "span_coordinates", lambda *tables: calls.append(1) or span_coordinates(*tables)
     )
     fitter = make_fitter({"base": "knn"})
-    fitter.validate(list(ParameterGrid(fitter.method.grid)), *training_and_held_out(n_features))
+    settings = list(ParameterGrid(fitter.method.grid))
+    list(fitter.validate(settings, *training_and_held_out(n_features)))
     assert len(calls) == n_gram_matrices
 
 

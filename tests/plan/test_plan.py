@@ -6,7 +6,6 @@ import yaml
 
 from aggmap.errors import InputError
 from aggmap.plan.plan import Plan
-from aggmap.plan.sizing import cell_parts, memory_mb
 
 RUN = "name: test\nrun: {datasets: [cov_d], methods: [aggmapnet, rf]}\n"
 
@@ -97,12 +96,6 @@ def test_fixing_a_parameter_takes_it_out_of_the_inherited_grid(plan):
     assert method.grid == [{"min_samples_leaf": [1, 3]}]
 
 
-def test_large_datasets_spread_their_folds_and_small_ones_do_not(plan):
-    assert len(cell_parts(cells(plan(RUN))["rf"])) == 1
-    parts = cell_parts(cells(plan(RUN.replace("cov_d", "tcga_t")))["rf"])
-    assert [list(range(5))[part.folds] for part in parts] == [[0], [1], [2], [3], [4]]
-
-
 def test_every_ready_config_makes_a_plan(plan, root, monkeypatch):
     monkeypatch.setattr(Plan, "_check_files_exist", lambda _: None)  # one reads a user's tables
     for file in (root / "config").glob("*.yaml"):
@@ -131,11 +124,3 @@ def test_published_explains_as_the_paper_did_on_every_dataset(plan):
     config = RUN.replace("cov_d", "wdbc")
     assert plan(config).trials[0].explain_options == {"explainer": "effect"}
     assert plan(config + "protocol: published").trials[0].explain_options["on"] == "train"
-
-
-def test_memory_follows_the_prepared_table_and_not_the_guess(plan, make_dataset, tmp_path):
-    task, file = plan(RUN).trials[0].task, tmp_path / "data"
-    make_dataset(10, 10_000).save(file)
-    distances_mb = 4 * 10_000**2 / 1e6
-    guessed = memory_mb([task], lambda _: tmp_path / "absent", maps=True)
-    assert 1 <= (memory_mb([task], lambda _: file, maps=True) - guessed) / distances_mb < 4

@@ -56,7 +56,7 @@ class Project:
     def pending(self, *arguments):
         """How many jobs of each rule a run would start."""
         output = self.run(*arguments, "--dry-run")
-        return Counter(re.findall(r"^(?:local)?rule (\w+):", output, re.MULTILINE))
+        return Counter(re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):", output, re.MULTILINE))
 
     def tables(self):
         """Every table by name, without what two equal runs do not share."""

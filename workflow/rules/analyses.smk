@@ -55,7 +55,7 @@ rule compare_explainers:
     threads: 1
     resources:
         mem_mb=table_memory,
-        runtime=training_minutes,
+        runtime=run_time(explaining_seconds),
     params:
         cell=cell,
         code=code_of("compare_explainers.py"),

@@ -1,8 +1,10 @@
 # The plan, and the functions through which rules look things up in it.
 
 import gc
+import os
 import re
 import shutil
+from itertools import product
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
@@ -10,7 +12,6 @@ from snakemake.settings.types import DeploymentMethod
 
 from aggmap.datasets.sources import local_files, remote_files
 from aggmap.errors import InputError
-from aggmap.plan import sizing
 from aggmap.plan.config import describes_experiment
 from aggmap.plan.digest import file_digest, source_digest
 from aggmap.plan.environment import conda_environment
@@ -18,6 +19,8 @@ from aggmap.plan.lock import hold_lock
 from aggmap.plan.plan import Plan, layout_files, method_files, predict_files
 from aggmap.plan.repeated_keys import refuse_repeated_keys
 from aggmap.plan.schema import merge, read_yaml
+from aggmap.plan.sizing import WHOLE_PART
+from aggmap.plan.task_size import is_declared
 
 WORKFLOW = Path(str(workflow.current_basedir)).parent
 
@@ -46,6 +49,8 @@ except InputError as error:
     raise WorkflowError(str(error)) from None
 paths = plan.paths
 RESULTS = plan.folder.as_posix()
+# Jobs watch this process, and end if it is killed.
+os.environ["AGGMAP_SNAKEMAKE_PID"] = str(os.getpid())
 
 
 wildcard_constraints:
@@ -53,7 +58,8 @@ wildcard_constraints:
     method=r"\w[\w.-]*",
     key="[0-9a-f]{10}",
     options="[0-9a-f]{10}",
-    part=r"\d+of\d+",
+    part=rf"\d+of\d+|{WHOLE_PART}",
+    fits=r"\d+of\d+",
     fold=r"repeat\d+-fold\d+",
 
 
@@ -136,38 +142,6 @@ def whole_plan(wildcards):
     return plan
 
 
-# Resources: from the size of the job's table, and raised with each attempt.
-
-
-def largest_task(wildcards):
-    """Of the job's dataset, or of the whole run if the job has none."""
-    name = wildcards.get("dataset")
-    tasks = [each for each in plan.tasks.values() if name in (None, each.dataset)]
-    return max(tasks, key=lambda each: sizing.memory_mb([each], paths.data))
-
-
-def table_memory(wildcards, attempt):
-    return attempt * sizing.memory_mb([largest_task(wildcards)], paths.data)
-
-
-def map_memory(wildcards, attempt):
-    fit = map_fit(wildcards)
-    return attempt * sizing.memory_mb(fit.prefit.pool or [fit.task], paths.data, maps=True)
-
-
-def table_minutes(wildcards, attempt):
-    return attempt * sizing.minutes(largest_task(wildcards))
-
-
-def training_minutes(wildcards, attempt):
-    this = cell(wildcards)
-    return attempt * sizing.minutes(this.task, sizing.fold_seconds(this))
-
-
-def every_core(wildcards):
-    return workflow.cores if workflow.local_exec else 1
-
-
 # Patterns for the methods that a rule serves.
 
 
@@ -222,10 +196,6 @@ def split_data(task):
     return {"data": paths.data(task), "splits": paths.splits(task)}
 
 
-def task_inputs(wildcards):
-    return split_data(task(wildcards))
-
-
 def map_inputs(wildcards):
     fit = map_fit(wildcards)
     pool = [paths.data(each) for each in fit.prefit.pool]
@@ -271,6 +241,30 @@ def new_samples(wildcards):
     return predict_files(cell(wildcards).task)
 
 
+def inner_fits(wildcards):
+    return paths.tuned(cell(wildcards), wildcards.get("part", WHOLE_PART))
+
+
+def measured_size(task):
+    """A run waits for a table of unknown size to be split, and plans its jobs then.
+
+    A dry run goes by a guess instead, so that it still shows every stage.
+    """
+    if not is_declared(task) and workflow.is_main_process and not workflow.dryrun:
+        checkpoints.split_dataset.get(dataset=task.dataset, key=task.key)
+    return paths.size(task)
+
+
+def work_of(task):
+    """One input function for each task, so that none waits for another's table."""
+
+    def files(wildcards):
+        measured_size(task)
+        return plan.work_files(task)
+
+    return files
+
+
 def finished_work(wildcards):
     return plan.work_files(finished_only=True)
 
@@ -278,10 +272,10 @@ def finished_work(wildcards):
 def returned_probabilities(wildcards):
     """What a user's rule has to write for each fold, once the folds are known."""
     this = cell(wildcards)
-    listed = checkpoints.list_folds.get(dataset=wildcards.dataset, key=this.task.key)
+    folds = product(range(this.task.splitting.repeats), range(measured_size(this.task).outer))
     return [
-        paths.of(fold_probabilities(this.name), this, fold=name)
-        for name in Path(listed.output.names).read_text().split()
+        paths.of(fold_probabilities(this.name), this, fold=f"repeat{repeat}-fold{number}")
+        for repeat, number in folds
     ]
 
 

@@ -17,7 +17,7 @@ rule combine_folds:
     threads: 1
     resources:
         mem_mb=table_memory,
-        runtime=training_minutes,
+        runtime=table_minutes,
     params:
         cell=cell,
         parts=folds_by_member,

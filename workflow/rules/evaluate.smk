@@ -2,6 +2,7 @@ rule evaluate_folds:
     """For each outer fold of this part: tune on inner folds, refit, and predict."""
     input:
         unpack(training_inputs),
+        tuned=inner_fits,
     output:
         folds=directory(paths.FOLDS),
     log:
@@ -14,7 +15,7 @@ rule evaluate_folds:
     threads: 1
     resources:
         mem_mb=table_memory,
-        runtime=training_minutes,
+        runtime=run_time(training_seconds),
     params:
         cell=cell,
         content=content_of(own_method_files),
@@ -33,6 +34,38 @@ use rule evaluate_folds as evaluate_network with:
 ruleorder: evaluate_network > evaluate_folds
 
 
+rule tune_folds:
+    """Run some of the inner fits of an outer fold that is too long for one job."""
+    input:
+        unpack(training_inputs),
+    output:
+        fits=temp(directory(paths.TUNED)),
+    log:
+        log_for(paths.TUNED),
+    priority: 1
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=table_memory,
+        runtime=run_time(tuning_seconds),
+    params:
+        cell=cell,
+        content=content_of(own_method_files),
+        code=method_code_of("tune_folds.py"),
+    script:
+        "../scripts/tune_folds.py"
+
+
+use rule tune_folds as tune_network with:
+    wildcard_constraints:
+        method=network_ids(),
+    priority: 2
+
+
+ruleorder: tune_network > tune_folds
+
+
 rule add_test_noise:
     """Let each fold's fitted model predict noisy copies of its test samples."""
     input:
@@ -47,7 +80,7 @@ rule add_test_noise:
     threads: 1
     resources:
         mem_mb=table_memory,
-        runtime=training_minutes,
+        runtime=run_time(noise_seconds),
     params:
         cell=cell,
         options=study_options,

@@ -1,25 +1,6 @@
 # Rules before and after a method that is a user's own rule. Other runs use none of them.
 
 
-checkpoint list_folds:
-    """Name the outer folds, whose number can depend on the data."""
-    input:
-        unpack(task_inputs),
-    output:
-        names=paths.FOLD_NAMES,
-    log:
-        log_for(paths.FOLD_NAMES),
-    priority: 4
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=table_memory,
-        runtime=table_minutes,
-    script:
-        "../scripts/list_folds.py"
-
-
 rule export_fold:
     """Write a fold's training table, training labels and test table."""
     input:

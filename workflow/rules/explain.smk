@@ -12,7 +12,7 @@ rule explain_folds:
     threads: 1
     resources:
         mem_mb=table_memory,
-        runtime=training_minutes,
+        runtime=run_time(explaining_seconds),
     params:
         cell=cell,
         options=study_options,

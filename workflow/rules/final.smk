@@ -2,6 +2,7 @@ rule fit_final_model:
     """Tune and refit a method on all labelled samples."""
     input:
         unpack(training_inputs),
+        tuned=inner_fits,
     output:
         model=paths.FINAL,
     log:
@@ -13,7 +14,7 @@ rule fit_final_model:
     threads: 1
     resources:
         mem_mb=table_memory,
-        runtime=training_minutes,
+        runtime=run_time(training_seconds),
     params:
         cell=cell,
         content=content_of(own_method_files),

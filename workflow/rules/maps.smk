@@ -12,7 +12,7 @@ rule fit_maps:
     threads: 1
     resources:
         mem_mb=map_memory,
-        runtime=table_minutes,
+        runtime=run_time(mapping_seconds),
     params:
         map_fit=map_fit,
         content=content_of(own_layout_files),

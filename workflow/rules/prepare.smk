@@ -27,12 +27,13 @@ rule prepare_dataset:
         "../scripts/prepare_dataset.py"
 
 
-rule split_dataset:
-    """Draw the outer and inner folds that every method will use."""
+checkpoint split_dataset:
+    """Draw the outer and inner folds that every method will use, and measure the task."""
     input:
         data=prepared_data,
     output:
         splits=paths.SPLITS,
+        measured=paths.SIZE,
     log:
         log_for(paths.SPLITS),
     priority: 4

@@ -1,8 +1,10 @@
 rule collect_results:
     """Compute every table from the saved predictions, and store maps, models and provenance."""
     input:
-        work=plan.work_files(),
+        [work_of(each) for each in plan.tasks.values()],
     output:
+        # The other outputs' names say nothing of the config that they came from.
+        stamp=f"{paths.root}/collected.{plan.tables_key}",
         tables=report(
             [f"{RESULTS}/tables/{name}" for name in plan.table_names()],
             caption="../report/tables.rst",
@@ -10,8 +12,6 @@ rule collect_results:
         ),
         stored=[f"{RESULTS}/{file}" for file in plan.stored_files()],
         provenance=f"{RESULTS}/provenance.json",
-        # The other outputs' names say nothing of the config that they came from.
-        stamp=f"{paths.root}/collected.{plan.tables_key}",
     log:
         f"{RESULTS}/logs/collect_results.log",
     conda:

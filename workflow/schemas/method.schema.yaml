@@ -39,6 +39,15 @@ properties:
   scale: {type: boolean}
   layout: {type: string}
   tune_epochs: {enum: [mean_best, mean_curve, false]}
+  cost:
+    description: Rough CPU seconds of one fit, by which jobs are cut and ask for time
+    type: object
+    additionalProperties: false
+    properties:
+      per_sample: {type: number, minimum: 0, maximum: 1.0e+6}
+      per_value: {type: number, minimum: 0, maximum: 1.0e+6}
+      times: {type: array, items: {type: string}}
+      one_fit: {type: boolean}
 
 $defs:
   values: {type: array, minItems: 1}

@@ -1,12 +1,12 @@
 from pathlib import Path
 
-from job import job
+from job import job, resumable
 
 from aggmap.benchmark.results import write_results
 
-with job() as snakemake:
+with job() as snakemake, resumable(snakemake) as progress:
     plan, stamp = snakemake.params.plan, Path(snakemake.output.stamp)
-    for earlier in stamp.parent.glob(f"{stamp.stem}.*"):
+    for earlier in stamp.parent.glob(f"{stamp.stem}.{'?' * len(plan.tables_key)}"):
         earlier.unlink()
-    write_results(plan, set(snakemake.input), plan.folder)
+    write_results(plan, set(snakemake.input), plan.folder, progress)
     stamp.touch()

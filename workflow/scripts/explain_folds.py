@@ -1,5 +1,5 @@
 import pandas as pd
-from job import job
+from job import job, resumable
 
 from aggmap.benchmark.fold_files import saved_models
 from aggmap.benchmark.importance import explain_fold
@@ -7,11 +7,13 @@ from aggmap.benchmark.seeds import derive_seed
 from aggmap.benchmark.splits import load_split_data
 from aggmap.tsv import write_tsv
 
-with job() as snakemake:
+with job() as snakemake, resumable(snakemake) as progress:
     dataset, splits = load_split_data(snakemake.input.data, snakemake.input.splits)
     table, codes = dataset.table, dataset.codes
     importances = [
-        explain_fold(
+        progress.once(
+            fold.name,
+            explain_fold,
             model,
             *(table.iloc[fold.train], codes[fold.train]),
             *(table.iloc[fold.test], codes[fold.test]),
@@ -21,6 +23,4 @@ with job() as snakemake:
         ).assign(repeat=fold.repeat, fold=fold.number)
         for fold, model in saved_models(splits.outer, [snakemake.input.folds])
     ]
-    # A dataset's own folds can be fewer than the parts that were planned.
-    found = pd.concat(importances) if importances else pd.DataFrame(columns=["repeat", "fold"])
-    write_tsv(found, snakemake.output.importances)
+    write_tsv(pd.concat(importances), snakemake.output.importances)

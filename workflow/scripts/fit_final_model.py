@@ -1,4 +1,4 @@
-from job import job
+from job import job, resumable
 
 from aggmap.benchmark.evaluate import train
 from aggmap.benchmark.final import FinalModel
@@ -6,12 +6,13 @@ from aggmap.benchmark.mapping import fold_geometry
 from aggmap.benchmark.splits import load_split_data
 from aggmap.datasets.ranges import TrainingRanges
 
-with job() as snakemake:
+with job() as snakemake, resumable(snakemake) as progress:
     cell = snakemake.params.cell
     dataset, splits = load_split_data(snakemake.input.data, snakemake.input.splits)
     geometry = fold_geometry(cell, splits.whole, snakemake.input.maps)
-    trained = train(cell, dataset, splits.whole, geometry, snakemake.threads)
     transform = cell.task.entry.get("transform")
+    steps = progress.under(splits.whole.name)
+    trained = train(cell, dataset, splits.whole, geometry, snakemake.threads, steps)
     FinalModel(
         trained.model,
         features=list(dataset.table.columns),

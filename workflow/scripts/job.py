@@ -1,16 +1,24 @@
-"""What every script does around its work: limit threads, log, and report failure."""
+"""What every script does around its work: limit threads, log, save progress, report failure."""
 
+import fcntl
 import gc
 import os
 import shutil
 import sys
+import threading
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
+
+from aggmap.benchmark.progress import Progress
 from aggmap.errors import InputError
+from aggmap.plan.digest import settings_digest
+from aggmap.plan.environment import installed_versions
+from aggmap.plan.unfinished import discard, disown, take_up, unfinished_folder
 
 # Snakemake sets the limits of OpenMP and BLAS. These libraries read theirs when first imported.
 _THREAD_LIMITS = ("TF_NUM_INTRAOP_THREADS", "NUMBA_NUM_THREADS", "LOKY_MAX_CPU_COUNT")
@@ -25,12 +33,16 @@ def job(*, quiet: bool = True) -> Iterator[Any]:
     gc.freeze()
     gc.enable()
     snakemake = sys.modules["__main__"].snakemake
+    threading.Thread(target=_end_with_snakemake, daemon=True).start()
     os.environ.update(dict.fromkeys(_THREAD_LIMITS, str(snakemake.threads)))
     os.environ["TF_NUM_INTEROP_THREADS"] = "1"
     # Take a GPU's memory as needed, not the whole card.
     os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
-    with Path(snakemake.log[0]).open("w") as log, os.fdopen(os.dup(2), "w") as console:
+    with Path(snakemake.log[0]).open("a") as log, os.fdopen(os.dup(2), "w") as console:
+        # Wait for the same job of a killed run, which may still be writing on another node.
+        with suppress(OSError):  # some cluster file systems have no locks
+            fcntl.flock(log, fcntl.LOCK_EX)
         if quiet:
             # At the level of descriptors, to catch compiled libraries too.
             os.dup2(log.fileno(), 1)
@@ -48,8 +60,52 @@ def job(*, quiet: bool = True) -> Iterator[Any]:
 @contextmanager
 def whole_folder(target: str) -> Iterator[Path]:
     """Yield a folder that takes the name ``target`` only once it is complete."""
-    folder = Path(f"{target}.unfinished")
-    shutil.rmtree(folder, ignore_errors=True)
+    discard(target)
+    folder = unfinished_folder(target)
     folder.mkdir(parents=True)
     yield folder
+    _publish(folder, target)
+
+
+@contextmanager
+def resumable(snakemake: Any) -> Iterator[Progress]:
+    """Yield the steps that earlier attempts at this job finished. Success removes them."""
+    output = snakemake.output[0]
+    steps = take_up(output, _fingerprint(snakemake)) / "steps"
+    steps.mkdir(exist_ok=True)
+    yield Progress(steps, [Path(folder) for folder in snakemake.input.get("tuned", [])])
+    discard(output)
+
+
+@contextmanager
+def resumable_folder(snakemake: Any) -> Iterator[tuple[Path, Progress]]:
+    """As `whole_folder` and `resumable` together: what the steps wrote is kept with them."""
+    output = snakemake.output[0]
+    with resumable(snakemake) as progress:
+        folder = unfinished_folder(output) / "output"
+        folder.mkdir(exist_ok=True)
+        yield folder, progress
+        disown(output)
+        _publish(folder, output)
+
+
+def _publish(folder: Path, target: str) -> None:
+    shutil.rmtree(target, ignore_errors=True)  # a killed run's job may have got there first
     folder.rename(target)
+
+
+def _fingerprint(snakemake: Any) -> str:
+    """All that shapes the job's results, but for its settings, which are in its output's path."""
+    inputs = {file: Path(file).stat() for file in snakemake.input}
+    return settings_digest(
+        {file: (stat.st_size, stat.st_mtime_ns) for file, stat in inputs.items()},
+        *(snakemake.params.code, snakemake.params.get("content"), installed_versions()),
+        *(snakemake.threads, os.environ.get("KERAS_BACKEND")),
+    )
+
+
+def _end_with_snakemake() -> None:
+    """If Snakemake alone is killed, nobody would collect this job's results."""
+    with suppress(psutil.NoSuchProcess):
+        psutil.Process(int(os.environ["AGGMAP_SNAKEMAKE_PID"])).wait()
+    os._exit(1)

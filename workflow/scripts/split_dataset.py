@@ -5,4 +5,6 @@ from aggmap.datasets.record import Dataset
 
 with job() as snakemake:
     dataset = Dataset.load(snakemake.input.data)
-    make_splits(dataset, snakemake.params.task).save(dataset, snakemake.output.splits)
+    splits = make_splits(dataset, snakemake.params.task)
+    splits.save(dataset, snakemake.output.splits)
+    splits.size(dataset).save(snakemake.output.measured)

@@ -1,6 +1,5 @@
 """The one evaluation engine: tune on inner folds, refit, and predict an outer fold."""
 
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,11 +14,13 @@ from aggmap.benchmark.fold_files import save_model
 from aggmap.benchmark.mapping import layout_maker
 from aggmap.benchmark.perturb import training_set
 from aggmap.benchmark.predictions import prediction_table, save_predictions
+from aggmap.benchmark.progress import UNSAVED, Progress
 from aggmap.benchmark.seeds import derive_seed
 from aggmap.benchmark.splits import Fold
-from aggmap.benchmark.tuning import tune
+from aggmap.benchmark.tuning import run_unit, smallest_units, tune
 from aggmap.datasets.record import Dataset
 from aggmap.maps.geometry import Geometry
+from aggmap.plan.sizing import Part
 from aggmap.plan.specs import Cell
 from aggmap.tsv import write_tsv
 
@@ -43,26 +44,24 @@ class Trained:
 
 
 def train(
-    cell: Cell, dataset: Dataset, fold: Fold, geometry: Geometry | None = None, threads: int = 1
+    cell: Cell,
+    dataset: Dataset,
+    fold: Fold,
+    geometry: Geometry | None = None,
+    threads: int = 1,
+    progress: Progress = UNSAVED,
 ) -> Trained:
     """Tune and refit ``cell``'s method on the training part of ``fold``."""
-    started = time.process_time()
-    task, method = cell.task, cell.method
-    training = training_set(dataset, task, fold, cell.perturbation)
+    started = progress.cpu_seconds()
+    method = cell.method
+    training = training_set(dataset, cell.task, fold, cell.perturbation)
     table = dataset.table.iloc[training.rows]
-    make_layout = groups = None
-    if method.layout and geometry:
-        make_layout = layout_maker(method.layout, geometry, dataset, cell.prefit.all_samples)
-    if dataset.feature_groups is not None:
-        groups = pd.Series(dataset.feature_groups, dataset.table.columns)
-    patients = None if dataset.groups is None else pd.Series(dataset.groups, dataset.table.index)
-    seed = derive_seed(task.seed, "model", fold.name)
-    fitter = Fitter(method, seed, threads, make_layout, groups, patients)
+    fitter = _fitter(cell, dataset, fold, geometry, threads, progress)
 
     grid = ParameterGrid(method.grid)
     chosen, model, inner_predictions = grid[0], None, None
     tuned = len(grid) > 1 or method.tune_epochs or fitter.keeps_inner_models
-    if tuned or task.protocol == "strict":
+    if tuned or cell.task.protocol == "strict":
         best = tune(fitter, table, training.codes, training.inner, cell.tune_by)
         chosen, model = best.setting, best.model
         inner_predictions = prediction_table(dataset, fold, training.rows, best.probabilities)
@@ -70,7 +69,43 @@ def train(
         inner_predictions["inner_fold"] = training.inner
     if model is None:
         model = fitter.fit(chosen, (table, training.codes))
-    return Trained(model, chosen, inner_predictions, time.process_time() - started)
+    return Trained(model, chosen, inner_predictions, progress.cpu_seconds() - started)
+
+
+def tune_ahead(
+    cell: Cell,
+    dataset: Dataset,
+    fold: Fold,
+    geometry: Geometry | None,
+    threads: int,
+    progress: Progress,
+    fits: Part,
+) -> None:
+    """Leave a part of the fold's inner fits in ``progress``, where `train` will find them."""
+    training = training_set(dataset, cell.task, fold, cell.perturbation)
+    table = dataset.table.iloc[training.rows]
+    fitter = _fitter(cell, dataset, fold, geometry, threads, progress)
+    if not fitter.keeps_inner_models:
+        for unit in smallest_units(fitter, training.inner)[fits.items]:
+            run_unit(fitter, unit, table, training.codes, training.inner)
+
+
+def _fitter(
+    cell: Cell,
+    dataset: Dataset,
+    fold: Fold,
+    geometry: Geometry | None,
+    threads: int,
+    progress: Progress,
+) -> Fitter:
+    method, make_layout, groups = cell.method, None, None
+    if method.layout and geometry:
+        make_layout = layout_maker(method.layout, geometry, dataset, cell.prefit.all_samples)
+    if dataset.feature_groups is not None:
+        groups = pd.Series(dataset.feature_groups, dataset.table.columns)
+    patients = None if dataset.groups is None else pd.Series(dataset.groups, dataset.table.index)
+    seed = derive_seed(cell.task.seed, "model", fold.name)
+    return Fitter(method, seed, threads, make_layout, groups, patients, progress)
 
 
 def save_fold(trained: Trained, dataset: Dataset, fold: Fold, folder: Path) -> None:

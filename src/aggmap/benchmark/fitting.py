@@ -1,7 +1,7 @@
 """One fit of a method in one setting: its steps and its estimator, as a model of the table."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
@@ -17,8 +17,10 @@ from aggmap.archive import under
 from aggmap.benchmark.estimators import make_estimator
 from aggmap.benchmark.feasibility import leaves_enough
 from aggmap.benchmark.preprocessing import Steps, apply_steps, fit_steps, preprocessing_steps
+from aggmap.benchmark.progress import UNSAVED, Progress
 from aggmap.benchmark.sharing import Training, check_sharing, fit_alone, held_out_probabilities
 from aggmap.benchmark.splits import deal
+from aggmap.plan.digest import settings_digest
 from aggmap.plan.specs import Method, Sharing
 
 Setting = Mapping[str, Any]
@@ -55,6 +57,8 @@ class Fitter:
         By feature name, for estimators that have a parameter of that name.
     patients : Series, optional
         By sample, where a patient can have several.
+    progress : Progress
+        Where this outer fold's finished fits, and the state of a network in training, are saved.
     """
 
     method: Method
@@ -63,6 +67,7 @@ class Fitter:
     make_layout: Callable[[Setting], Any] | None = None
     feature_groups: pd.Series | None = None
     patients: pd.Series | None = None
+    progress: Progress = UNSAVED
 
     def estimator(self, setting: Setting) -> Any:
         """The last step, not yet fitted."""
@@ -79,11 +84,13 @@ class Fitter:
         """A model that takes the named table. Networks stop early on ``validation``."""
         steps, prepared, names = self._preprocess(setting, training)
         estimator = self._estimator_for(setting, names)
-        if validation is None:
-            estimator = fit_alone(self._sharing, estimator, prepared)
+        if validation is not None:
+            held_out = {"X_val": apply_steps(steps, validation[0]), "y_val": validation[1]}
+            estimator = self._fit_resumably(estimator, prepared, setting, training, held_out)
+        elif self.method.is_network:
+            estimator = self._fit_resumably(estimator, prepared, setting, training, {})
         else:
-            held_out = apply_steps(steps, validation[0])
-            estimator = prepared.fit(estimator, X_val=held_out, y_val=validation[1])
+            estimator = fit_alone(self._sharing, estimator, prepared)
         return Pipeline([*steps, ("estimator", estimator)]) if steps else estimator
 
     def setting_groups(self) -> list[tuple[int, ...]]:
@@ -106,20 +113,20 @@ class Fitter:
 
     def validate(
         self, settings: Sequence[Setting], training: Labelled, validation: Labelled
-    ) -> list[HeldOut]:
+    ) -> Iterator[HeldOut]:
         """Fit one of the `setting_groups` on ``training``, and predict ``validation``."""
         n_classes = max(training[1].max(), validation[1].max()) + 1
         if self.method.is_network:
-            return [self._validate_network(it, training, validation, n_classes) for it in settings]
+            return (self._validate_network(it, training, validation, n_classes) for it in settings)
         steps, prepared, names = self._preprocess(settings[0], training)
         estimators = [self._estimator_for(setting, names) for setting in settings]
         held_out = apply_steps(steps, validation[0])
-        return [
+        return (
             HeldOut(_checked(probabilities, (len(validation[1]), n_classes)))
             for probabilities in held_out_probabilities(
                 self._sharing, estimators, prepared, held_out
             )
-        ]
+        )
 
     def _validate_network(
         self, setting: Setting, training: Labelled, validation: Labelled, n_classes: int
@@ -138,8 +145,23 @@ class Fitter:
 
     def fit_on_folds(self, setting: Setting, training: Labelled, inner: np.ndarray) -> Any:
         """For `keeps_inner_models`. The model has its held-out predictions as ``inner_proba_``."""
-        estimator = self._estimator_for(setting, training[0].columns.to_numpy(object))
-        return estimator.fit(*training, inner_folds=inner)
+        _, prepared, names = self._preprocess(setting, training)
+        estimator = self._estimator_for(setting, names)
+        return self._fit_resumably(estimator, prepared, setting, training, {"inner_folds": inner})
+
+    def _fit_resumably(
+        self,
+        network: Any,
+        prepared: Training,
+        setting: Setting,
+        training: Labelled,
+        fit_params: dict[str, Any],
+    ) -> Any:
+        """A fit that is saved when it ends and, if the network offers that, as it goes."""
+        name = f"fit-{settings_digest(dict(setting), list(training[0].index))}"
+        if self.progress.folder and has_fit_parameter(network, "checkpoint"):
+            fit_params = {**fit_params, "checkpoint": self.progress.folder / f"{name}.checkpoint"}
+        return self.progress.once(name, partial(prepared.fit, network, **fit_params))
 
     @property
     def _sharing(self) -> Sharing | None:

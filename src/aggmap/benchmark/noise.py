@@ -8,6 +8,7 @@ import pandas as pd
 
 from aggmap.benchmark.fitting import predict
 from aggmap.benchmark.predictions import prediction_table
+from aggmap.benchmark.progress import UNSAVED, Progress
 from aggmap.benchmark.seeds import derive_seed
 from aggmap.benchmark.splits import Fold
 from aggmap.datasets.record import Dataset
@@ -17,15 +18,19 @@ _PUBLISHED_SEED = 123
 
 
 def noisy_predictions(
-    model: Any, dataset: Dataset, task: Task, fold: Fold, levels: Iterable[float]
+    model: Any,
+    dataset: Dataset,
+    task: Task,
+    fold: Fold,
+    levels: Iterable[float],
+    progress: Progress = UNSAVED,
 ) -> pd.DataFrame:
     """The fold's prediction table at each level, which the column ``noise_sd`` gives."""
-    return pd.concat(
-        prediction_table(
-            dataset, fold, fold.test, predict(model, table, len(dataset.classes))
-        ).assign(noise_sd=sd)
-        for sd, table in noisy_test_sets(dataset, task, fold, levels)
-    )
+    tables = []
+    for sd, noisy in noisy_test_sets(dataset, task, fold, levels):
+        probabilities = progress.once(f"sd{sd}", predict, model, noisy, len(dataset.classes))
+        tables.append(prediction_table(dataset, fold, fold.test, probabilities).assign(noise_sd=sd))
+    return pd.concat(tables)
 
 
 def noisy_test_sets(

@@ -42,7 +42,7 @@ def save_predictions(
     signature_size: int | None = None,
 ) -> None:
     """Make ``folder``, with the fold's test probabilities and a line on how they were fitted."""
-    folder.mkdir()
+    folder.mkdir(exist_ok=True)
     write_tsv(prediction_table(dataset, fold, fold.test, probabilities), folder / "test.tsv")
     fit = {"repeat": fold.repeat, "fold": fold.number, "chosen": json.dumps(chosen)}
     fit["fit_seconds"] = round(seconds, 3)

@@ -4,24 +4,21 @@ import platform
 import re
 import subprocess
 from datetime import UTC, datetime
-from importlib.metadata import distributions
 from pathlib import Path
 
 from aggmap.benchmark.splits import Splits
 from aggmap.datasets.record import Dataset
+from aggmap.plan.environment import installed_versions
 from aggmap.plan.experiments import Trial
 from aggmap.plan.specs import Entry
 
 
 def describe_software() -> Entry:
-    # The first of a name on the path is the one that is imported.
-    found = [each.metadata for each in distributions()]
-    versions = {metadata["Name"].lower(): metadata["Version"] for metadata in reversed(found)}
     return {
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "revision": _revision(),
         "processor": _processor(),
-        "versions": {"python": platform.python_version(), **dict(sorted(versions.items()))},
+        "versions": {"python": platform.python_version(), **installed_versions()},
     }
 
 

@@ -12,6 +12,7 @@ from aggmap.archive import StrPath
 from aggmap.benchmark.collect import Tables, TrialTables
 from aggmap.benchmark.mapping import whole_map
 from aggmap.benchmark.pictures import examples
+from aggmap.benchmark.progress import UNSAVED, Progress
 from aggmap.benchmark.provenance import describe_dataset, describe_software
 from aggmap.benchmark.significance import Families, pool_differences, rank_methods
 from aggmap.benchmark.splits import load_split_data
@@ -35,7 +36,9 @@ _OPTIONAL_TABLES = (
 _NO_MODEL = "it runs as a rule of its own, which leaves no fitted model"
 
 
-def write_results(plan: Plan, available: Collection[str], folder: Path) -> None:
+def write_results(
+    plan: Plan, available: Collection[str], folder: Path, progress: Progress = UNSAVED
+) -> None:
     """Use the ``available`` intermediate files, and record what the lack of others leaves out."""
     provenance = _outline(plan)
     finished: defaultdict[int, set[tuple[str, str]]] = defaultdict(set)
@@ -48,7 +51,7 @@ def write_results(plan: Plan, available: Collection[str], folder: Path) -> None:
     tables: Tables = defaultdict(list)
     experiments = {each["name"]: each for each in provenance["experiments"]}
     fingerprints: defaultdict[str, dict[str, Fingerprint]] = defaultdict(dict)
-    for trial in plan.trials:
+    for number, trial in enumerate(plan.trials):
         done = finished[id(trial)]
         if ("", "data") not in done:
             continue
@@ -62,7 +65,8 @@ def write_results(plan: Plan, available: Collection[str], folder: Path) -> None:
         facts["plates"] = _store_plates(plan, trial, done, folder)
         experiments[trial.experiment["name"]]["datasets"].append(facts)
         provenance["final_models"] += _store_models(plan, trial, done, folder)
-        for name, parts in TrialTables(plan, trial, dataset, done).gather().items():
+        gathered = progress.once(f"trial{number}", TrialTables(plan, trial, dataset, done).gather)
+        for name, parts in gathered.items():
             tables[name] += parts
 
     families = {name: find_families(datasets) for name, datasets in fingerprints.items()}

@@ -15,7 +15,9 @@ from aggmap.benchmark.feasibility import (
 )
 from aggmap.benchmark.seeds import derive_seed
 from aggmap.datasets.record import Dataset
+from aggmap.plan.sizing import WHOLE_PART, Part
 from aggmap.plan.specs import Splitting, Task
+from aggmap.plan.task_size import TaskSize
 from aggmap.tsv import read_tsv, write_tsv
 
 WHOLE = -1
@@ -44,6 +46,16 @@ class Fold:
 class Splits:
     outer: list[Fold]
     whole: Fold
+
+    def folds_of(self, part: str) -> list[Fold]:
+        """The folds of the job whose path names ``part``."""
+        return [self.whole] if part == WHOLE_PART else self.outer[Part.parse(part).items]
+
+    def size(self, dataset: Dataset) -> TaskSize:
+        outer = sum(fold.repeat == 0 for fold in self.outer)
+        inner = max(len(set(fold.inner)) for fold in [*self.outer, self.whole])
+        n_samples, n_features = dataset.table.shape
+        return TaskSize(n_samples, n_features, outer, inner)
 
     def save(self, dataset: Dataset, path: StrPath) -> None:
         """One row for each fold and sample, whose ``inner_fold`` is -1 where it is tested."""

@@ -4,7 +4,7 @@ The work is cut into units. `run_unit` depends on its arguments alone, so units 
 and in any process. `choose` then needs only their results.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -54,13 +54,34 @@ def tuning_units(fitter: Fitter, inner: np.ndarray) -> list[TuningUnit]:
     return [TuningUnit(int(fold), group) for fold in np.unique(inner) for group in groups]
 
 
+def smallest_units(fitter: Fitter, inner: np.ndarray) -> list[TuningUnit]:
+    """The same fits, cut down to single ones where they share no more than their preprocessing."""
+    units = tuning_units(fitter, inner)
+    if fitter.method.share:
+        return units
+    return [TuningUnit(unit.inner_fold, (one,)) for unit in units for one in unit.settings]
+
+
 def run_unit(
     fitter: Fitter, unit: TuningUnit, table: pd.DataFrame, codes: np.ndarray, inner: np.ndarray
 ) -> list[HeldOut]:
-    """Fit each of the unit's settings without its inner fold, and predict that fold."""
+    """Fit each of the unit's settings without its inner fold, and predict that fold.
+
+    Results go to the fitter's progress as they come, and those that are there are not made again.
+    """
     grid, held = ParameterGrid(fitter.method.grid), inner == unit.inner_fold
-    settings = [grid[position] for position in unit.settings]
-    return fitter.validate(settings, (table[~held], codes[~held]), (table[held], codes[held]))
+    progress, share = fitter.progress, fitter.method.share
+
+    def validate(positions: Iterable[int]) -> Iterator[HeldOut]:
+        settings = [grid[position] for position in positions]
+        training, validation = (table[~held], codes[~held]), (table[held], codes[held])
+        yield from fitter.validate(settings, training, validation)
+
+    names = {position: f"inner{unit.inner_fold}-setting{position}" for position in unit.settings}
+    if share and share.along:  # each fit builds on another, so they are saved together
+        return progress.once(names[unit.settings[0]], list, validate(unit.settings))
+    results = validate([position for position, name in names.items() if not progress.has(name)])
+    return [progress.once(name, next, results) for name in names.values()]
 
 
 def choose(

@@ -7,7 +7,7 @@ from typing import Any
 
 from aggmap.errors import InputError, listing, suggestion
 from aggmap.plan.schema import Entry, merge, read_yaml, validate
-from aggmap.plan.specs import AFTER_PREPARING, Component, Method, Sharing, Task
+from aggmap.plan.specs import AFTER_PREPARING, Component, Cost, Method, Sharing, Task
 
 # With one of these, a user's entry stands alone even if a built-in one has the same id.
 _DEFINING_KEYS = {"base", "estimator", "rule", "members", "table", "geo", "sklearn"}
@@ -121,6 +121,10 @@ class Catalogue:
             share=Sharing(share["by"], share.get("along")) if share else None,
             **{key: entry[key] for key in plain if key in entry},
         )
+
+    def cost(self, id: str) -> Cost:
+        declared = self.method_entry(id).get("cost", {})
+        return Cost(**declared | {"times": tuple(declared.get("times", Cost.times))})
 
     def _layout(self, id: str, task: Task, fixed: Entry) -> Component:
         listed = _look_up("layout", id, self.layouts)

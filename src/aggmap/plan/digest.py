@@ -29,7 +29,7 @@ def file_digest(file: str) -> str:
 
 @cache
 def source_digest(script: Path, modules: tuple[str, ...] = (), skip: tuple[str, ...] = ()) -> str:
-    """A short hash of the library code that ``script`` and ``modules`` import, however deeply.
+    """A short hash of ``script`` and of the library code that it and ``modules`` import.
 
     Comments and docstrings do not count, nor do modules whose names start with one of ``skip``.
     """
@@ -43,7 +43,8 @@ def source_digest(script: Path, modules: tuple[str, ...] = (), skip: tuple[str, 
             reached.add(file)
             waiting.extend(_read(file)[1])
     folders = sorted({file.parent for file in reached} - {_PACKAGE})
-    return _digest([_read(file)[0] for file in sorted(reached)] + list(map(_assets, folders)))
+    code = [_read(file)[0] for file in (script, *sorted(reached))]
+    return _digest(code + list(map(_assets, folders)))
 
 
 @cache

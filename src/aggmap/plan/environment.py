@@ -1,5 +1,7 @@
-"""The conda environment of jobs, under ``--sdm conda``."""
+"""The packages that jobs run with: those installed, or conda's under ``--sdm conda``."""
 
+import re
+from importlib.metadata import distributions
 from pathlib import Path
 
 import yaml
@@ -7,6 +9,18 @@ import yaml
 from aggmap.errors import InputError
 from aggmap.plan.digest import settings_digest
 from aggmap.plan.schema import read_yaml
+
+
+def installed_versions() -> dict[str, str]:
+    """Each package's version. Of two with one name, the first on the path is imported."""
+    versions: dict[str, str] = {}
+    for distribution in distributions():
+        # Parsing all metadata, with the packages' long descriptions, takes ten times as long.
+        text = distribution.read_text("METADATA") or distribution.read_text("PKG-INFO") or ""
+        name, version = (re.search(f"^{key}: (.+)", text, re.M) for key in ("Name", "Version"))
+        if name and version:
+            versions.setdefault(name[1].lower(), version[1])
+    return dict(sorted(versions.items()))
 
 
 def conda_environment(file: Path, folder: Path) -> Path:

@@ -184,7 +184,8 @@ def _trial(experiment: Entry, task: Task, prefit: Prefit, catalogue: Catalogue) 
         if "model_seed" in experiment:
             method = _reseeded(method, experiment["model_seed"])
         members = tuple(map(cell, _members(name, experiment, catalogue)))
-        return Cell(task, name, method, None, prefit, experiment["cv"]["tune_by"], members)
+        tune_by = experiment["cv"]["tune_by"]
+        return Cell(task, name, method, None, prefit, tune_by, members, catalogue.cost(name))
 
     compared = [] if task.pictures_only else [cell(name) for name in experiment["methods"]]
     analysed = {it: [cell(options[it]["method"])] for it in ANALYSES if it in studies}

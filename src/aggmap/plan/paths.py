@@ -4,8 +4,9 @@ from pathlib import Path
 
 from aggmap.datasets.sources import remote_files
 from aggmap.plan.digest import settings_digest
-from aggmap.plan.sizing import Part, cell_parts, map_parts
+from aggmap.plan.sizing import Part, cell_parts, map_parts, tuning_parts
 from aggmap.plan.specs import Cell, Entry, MapFit, Task
+from aggmap.plan.task_size import TaskSize, task_size
 
 DOWNLOADS = Path("downloads")
 
@@ -20,15 +21,16 @@ class WorkPaths:
         self.RECEIPT = f"{self.RECEIPTS}/{{dataset}}/{{key}}.verified"
         self.DATA = f"{self.root}/data/{{dataset}}/{{key}}.dataset"
         self.SPLITS = f"{self.root}/splits/{{dataset}}/{{key}}.tsv"
+        self.SIZE = f"{self.root}/splits/{{dataset}}/{{key}}.size.json"
         self.CHECKED = f"{self.root}/inputs.checked"
         self.MAPS = f"{self.root}/maps/{{dataset}}/{{key}}/{{part}}"
+        self.TUNED = f"{self.root}/tuning/{cell}/{{part}}/{{fits}}"
         self.FOLDS = f"{self.root}/cells/{cell}/{{part}}"
         self.NOISE = f"{self.root}/noise/{cell}/{{options}}.tsv.gz"
         self.IMPORTANCE = f"{self.root}/explain/{cell}/{{options}}/{{part}}.tsv.gz"
         self.ANALYSIS = f"{self.root}/{{study}}/{cell}/{{options}}"
         self.FINAL = f"{self.root}/final/{cell}.model"
         self.NEW_SAMPLES = f"{self.root}/final/{cell}/{{options}}.tsv"
-        self.FOLD_NAMES = f"{self.root}/exchange/{{dataset}}/{{key}}.folds"
         self.EXCHANGE = f"{self.root}/exchange/{cell}/{{fold}}"
         self.IMPORTED = f"{self.root}/cells/{cell}/imported"
 
@@ -43,27 +45,33 @@ class WorkPaths:
     def splits(self, task: Task) -> str:
         return self.SPLITS.format(dataset=task.dataset, key=task.key)
 
+    def size(self, task: Task) -> TaskSize:
+        return task_size(task, self.SIZE.format(dataset=task.dataset, key=task.key))
+
     def maps(self, map_fit: MapFit | None) -> list[str]:
         if map_fit is None:
             return []
         wildcards = {"dataset": map_fit.task.dataset, "key": map_fit.key}
-        return [self.MAPS.format(**wildcards, part=part) for part in map_parts(map_fit)]
+        parts = map_parts(map_fit, self.size(map_fit.task))
+        return [self.MAPS.format(**wildcards, part=part) for part in parts]
+
+    def tuned(self, cell: Cell, part: str) -> list[str]:
+        """The inner fits of a part's folds, where they are long enough for jobs of their own."""
+        shares = tuning_parts(cell, self.size(cell.task))
+        return [self.of(self.TUNED, cell, part=part, fits=fits) for fits in shares]
 
     def folds(self, cell: Cell) -> list[str]:
         """Folders that together hold one folder for each outer fold."""
         if cell.method.rule:
             return [self.of(self.IMPORTED, cell)]
-        return [self.part(cell, part) for part in cell_parts(cell)]
-
-    def part(self, cell: Cell, part: Part) -> str:
-        return self.of(self.FOLDS, cell, part=part)
+        return [self.of(self.FOLDS, cell, part=part) for part in self._parts(cell)]
 
     def noise(self, cell: Cell, options: Entry) -> str:
         return self.of(self.NOISE, cell, options=settings_digest(options))
 
     def importances(self, cell: Cell, options: Entry) -> list[str]:
-        digest = settings_digest(options)
-        return [self.of(self.IMPORTANCE, cell, options=digest, part=it) for it in cell_parts(cell)]
+        key = settings_digest(options)
+        return [self.of(self.IMPORTANCE, cell, options=key, part=it) for it in self._parts(cell)]
 
     def analysis(self, study: str, cell: Cell, options: Entry) -> str:
         return self.of(self.ANALYSIS, cell, study=study, options=settings_digest(options))
@@ -73,6 +81,9 @@ class WorkPaths:
 
     def new_samples(self, cell: Cell) -> str:
         return self.of(self.NEW_SAMPLES, cell, options=settings_digest(cell.task.entry["predict"]))
+
+    def _parts(self, cell: Cell) -> list[Part]:
+        return cell_parts(cell, self.size(cell.task))
 
     @staticmethod
     def of(pattern: str, cell: Cell, **more: object) -> str:

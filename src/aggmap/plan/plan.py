@@ -74,9 +74,12 @@ class Plan:
         self.tables_key = settings_digest(self.key, claims)
         self._check_files_exist()
 
-    def results(self) -> Iterator[Result]:
+    def results(self, task: Task | None = None) -> Iterator[Result]:
+        """Those of one task, or else all."""
         paths = self.paths
         for trial in self.trials:
+            if task and (task.dataset, task.key) != (trial.task.dataset, trial.task.key):
+                continue
             data = [paths.data(trial.task), paths.splits(trial.task)]
             yield Result(trial, "", "data", data)
             if trial.pictured:
@@ -96,11 +99,11 @@ class Plan:
                 files += [paths.new_samples(cell)] if "predict" in trial.task.entry else []
                 yield Result(trial, cell.name, "final", files)
 
-    def work_files(self, finished_only: bool = False) -> list[str]:
+    def work_files(self, task: Task | None = None, finished_only: bool = False) -> list[str]:
         """The intermediate files that the tables are made of."""
         needed = (
             result.files
-            for result in self.results()
+            for result in self.results(task)
             if not finished_only or all(Path(file).exists() for file in result.files)
         )
         return sorted({file for files in needed for file in files})

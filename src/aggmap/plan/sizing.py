@@ -1,29 +1,25 @@
-"""How many jobs share a cell's folds, and their memory and time. No result depends on these."""
+"""How work is cut into jobs, by rough CPU times. No result depends on any of it."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import ceil, prod
-from pathlib import Path
-from zipfile import BadZipFile
 
-from aggmap.archive import array_shape
-from aggmap.datasets.sources import local_files
-from aggmap.maps.limits import MAX_FEATURES
-from aggmap.plan.specs import Cell, MapFit, Task
+from aggmap.plan.specs import Cell, Entry, MapFit, Task
+from aggmap.plan.task_size import TaskSize
 
-# Long enough to be worth starting Keras for, short enough to lose to a kill.
-_JOB_SECONDS = 120
-# CPU seconds for each value of the table: in an epoch of a network, in a fit of anything else.
-_EPOCH_RATE, _FIT_RATE = 4e-6, 3e-5
+# Folds are gathered into jobs of about this length, which is worth starting Keras for.
+_SHORT_JOB_SECONDS = 120
+# An outer fold that would take longer has its inner fits run as jobs of their own.
+_LONG_JOB_SECONDS = 3600
 _MAP_SECONDS_PER_FEATURE = 2e-3
-_BYTES_PER_VALUE = 4
-# In MB: the interpreter with Keras or UMAP, and the copies of the table that a job may hold.
-_BASE_MEMORY, _TABLE_COPIES = 2000, 10
+_READ_SECONDS_PER_VALUE = 1e-6
+
+# In place of a part: the one fold of all samples, on which final models are trained.
+WHOLE_PART = "whole"
 
 
 @dataclass(frozen=True)
 class Part:
-    """Every ``count``-th fold, from the ``number``-th on: a plan need not know the folds."""
+    """One job's share of a list of folds or fits: every ``count``-th, from the ``number``-th on."""
 
     number: int
     count: int
@@ -36,75 +32,95 @@ class Part:
         return cls(*map(int, text.split("of")))
 
     @property
-    def folds(self) -> slice:
+    def items(self) -> slice:
         return slice(self.number - 1, None, self.count)
 
 
-def cell_parts(cell: Cell) -> list[Part]:
-    return _parts(cell.task, fold_seconds(cell))
+def cell_parts(cell: Cell, size: TaskSize) -> list[Part]:
+    """The jobs that share a cell's outer folds."""
+    return _fold_parts(n_folds(cell.task, size), fold_seconds(cell, size))
 
 
-def map_parts(map_fit: MapFit) -> list[Part]:
+def map_parts(map_fit: MapFit, size: TaskSize) -> list[Part]:
+    return _fold_parts(n_maps(map_fit, size), map_seconds(map_fit.task, size))
+
+
+def tuning_parts(cell: Cell, size: TaskSize) -> list[Part]:
+    """The jobs that share one outer fold's inner fits; none if the fold's own job runs them."""
+    seconds = tuning_seconds(cell, size)
+    if cell.cost.one_fit or not seconds or fold_seconds(cell, size) <= _LONG_JOB_SECONDS:
+        return []
+    per_inner_fold = min(cell.method.n_settings, ceil(seconds / size.inner / _LONG_JOB_SECONDS))
+    return _parts(size.inner * per_inner_fold)
+
+
+def n_folds(task: Task, size: TaskSize) -> int:
+    return task.splitting.repeats * size.outer
+
+
+def n_maps(map_fit: MapFit, size: TaskSize) -> int:
+    """One for all samples, and usually one for each outer fold."""
     if map_fit.prefit.all_samples or map_fit.task.pictures_only:
-        return [Part(1, 1)]
-    return _parts(map_fit.task, _map_seconds(map_fit.task))
+        return 1
+    return 1 + n_folds(map_fit.task, size)
 
 
-def fold_seconds(cell: Cell) -> float:
-    """A rough CPU time for one outer fold."""
-    method, task = cell.method, cell.task
-    settings = sum(prod(map(len, grid.values())) for grid in method.grid)
-    untuned = settings == 1 and not method.tune_epochs and task.protocol == "published"
-    fits = 1 if untuned else settings * task.splitting.inner + 1
-    samples, features = table_shape(task)
-    if not method.is_network:
-        return samples * features * _FIT_RATE * fits
-    # Whatever the table's width, TAC trains on images of one size and Yu et al. on components.
-    width = features if method.layout else method.params.get("image_size", 6) ** 2
-    return samples * width * _EPOCH_RATE * method.params.get("epochs", 100) * fits
+def fold_seconds(cell: Cell, size: TaskSize) -> float:
+    """For one outer fold, tuning included. An ensemble's are those of its members."""
+    if cell.members:
+        return sum(fold_seconds(member, size) for member in cell.members)
+    return tuning_seconds(cell, size) + refit_seconds(cell, size)
 
 
-def memory_mb(tasks: Sequence[Task], saved: Callable[[Task], str], maps: bool = False) -> int:
-    """For a job that holds the tables of ``tasks``, and with ``maps`` their features' distances.
-
-    ``saved`` says where a task's table is prepared. Once it is there, its true shape counts.
-    """
-    shapes = [_true_shape(task, saved(task)) for task in tasks]
-    values = _TABLE_COPIES * sum(map(prod, shapes))
-    if maps:
-        values += 3 * min(shapes[0][1], tasks[0].entry.get("max_features", MAX_FEATURES)) ** 2
-    return _BASE_MEMORY + ceil(values * _BYTES_PER_VALUE / 1e6)
+def tuning_seconds(cell: Cell, size: TaskSize) -> float:
+    """For all inner fits of one outer fold, each of which leaves out one inner fold."""
+    method = cell.method
+    tuned = method.n_settings > 1 or method.tune_epochs or cell.cost.one_fit
+    if not tuned and cell.task.protocol == "published":
+        return 0
+    return (size.inner - 1) * _grid_seconds(cell, size)
 
 
-def _true_shape(task: Task, file: str) -> tuple[int, ...]:
-    try:
-        return array_shape(file, "table")
-    except (FileNotFoundError, BadZipFile):  # not prepared yet, or about to be refused
-        return table_shape(task, filtered=False)
+def refit_seconds(cell: Cell, size: TaskSize) -> float:
+    return 0 if cell.cost.one_fit else _grid_seconds(cell, size) / cell.method.n_settings
 
 
-def minutes(task: Task, fold_seconds: float = 0) -> int:
-    """A generous limit for a job whose folds take ``fold_seconds``, or that reads the table."""
-    seconds = prod(table_shape(task, filtered=False)) * _FIT_RATE + _map_seconds(task)
-    return 15 + ceil(4 * max(seconds, fold_seconds, _JOB_SECONDS) / 60)
+def map_seconds(task: Task, size: TaskSize) -> float:
+    return _kept_features(task, size) * _MAP_SECONDS_PER_FEATURE + read_seconds(size)
 
 
-def _map_seconds(task: Task) -> float:
-    return table_shape(task)[1] * _MAP_SECONDS_PER_FEATURE
+def read_seconds(size: TaskSize) -> float:
+    return size.samples * size.features * _READ_SECONDS_PER_VALUE
 
 
-def table_shape(task: Task, filtered: bool = True) -> tuple[int, int]:
-    """Samples and features, as the entry expects them or else guessed from its files' size."""
-    expected = task.entry.get("expect", {})
-    samples = expected.get("samples", 200)
-    files = [Path(name) for name in local_files(task.entry)]
-    values = sum(file.stat().st_size for file in files if file.is_file()) // _BYTES_PER_VALUE
-    features = expected.get("features", values // samples if files else 20_000)
-    limit = task.entry.get("max_features", features) if filtered else features
-    return samples, max(1, min(features, limit))
+def _grid_seconds(cell: Cell, size: TaskSize) -> float:
+    """For one fit of each setting on all samples."""
+    method, cost = cell.method, cell.cost
+    features = min(_kept_features(cell.task, size), method.select or size.features)
+    unit = size.samples * (cost.per_sample + cost.per_value * features)
+    fixed = {name: [value] for name, value in method.params.items()}
+    return unit * sum(_multiples(fixed | grid, cost.times) for grid in method.grid)
 
 
-def _parts(task: Task, fold_seconds: float) -> list[Part]:
-    folds = task.splitting.repeats * (1 if "test" in task.entry else task.splitting.outer)
-    count = min(folds, ceil(folds * fold_seconds / _JOB_SECONDS))
+def _multiples(grid: Entry, factors: tuple[str, ...]) -> float:
+    """The sum, over the grid's settings, of the product of the parameters ``factors``."""
+    return prod(
+        sum(value ** factors.count(name) if _is_positive(value) else 1 for value in values)
+        for name, values in grid.items()
+    )
+
+
+def _is_positive(value: object) -> bool:
+    return isinstance(value, int | float) and value > 0
+
+
+def _kept_features(task: Task, size: TaskSize) -> int:
+    return min(size.features, task.entry.get("max_features", size.features))
+
+
+def _fold_parts(folds: int, seconds_each: float) -> list[Part]:
+    return _parts(max(1, min(folds, ceil(folds * seconds_each / _SHORT_JOB_SECONDS))))
+
+
+def _parts(count: int) -> list[Part]:
     return [Part(number, count) for number in range(1, count + 1)]

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from math import prod
 from typing import Any, Literal
 
 from aggmap.plan.digest import settings_digest
@@ -87,6 +88,16 @@ class Sharing:
 
 
 @dataclass(frozen=True)
+class Cost:
+    """A method's rough CPU seconds for one fit, which size its jobs. See docs/methods.md."""
+
+    per_sample: float = 0
+    per_value: float = 1e-5
+    times: tuple[str, ...] = ("epochs",)
+    one_fit: bool = False
+
+
+@dataclass(frozen=True)
 class Method:
     """A method's entry, with all that it refers to filled in. docs/methods.md explains the keys."""
 
@@ -107,6 +118,10 @@ class Method:
     @property
     def is_network(self) -> bool:
         return bool(self.layout or self.tune_epochs or "epochs" in self.params)
+
+    @property
+    def n_settings(self) -> int:
+        return sum(prod(map(len, grid.values())) for grid in self.grid)
 
     @property
     def modules(self) -> tuple[str, ...]:
@@ -176,6 +191,7 @@ class Cell:
     prefit: Prefit = Prefit()
     tune_by: str = "brier"
     members: tuple["Cell", ...] = ()
+    cost: Cost = field(default=Cost(), compare=False)
 
     def under(self, perturbation: Perturbation | None) -> "Cell":
         members = tuple(member.under(perturbation) for member in self.members)

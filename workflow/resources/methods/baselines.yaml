@@ -4,6 +4,7 @@ aggmapnet:
   title: AggMapNet
   cite: Shen et al. (2022) Nucleic Acids Res 50:e45
   estimator: aggmap.models.aggmapnet.AggMapNetClassifier
+  cost: {per_sample: 3.0e-4, per_value: 6.0e-7}
   layout: umap
   params:
     layout__n_channels: 5
@@ -17,6 +18,7 @@ aggmapnet:
 aggmapnet_plus:
   title: AggMapNet+
   estimator: aggmap.models.aggmapnet_plus.AggMapNetPlusClassifier
+  cost: {per_sample: 1.0e-4, per_value: 2.5e-7, one_fit: true}
   layout: umap
   params: {layout__n_channels: 5, epochs: 100}
 
@@ -29,12 +31,14 @@ rf:
   title: Random forest
   cite: Breiman (2001) Mach Learn 45:5
   estimator: sklearn.ensemble.RandomForestClassifier
+  cost: {per_sample: 3.0e-6, per_value: 4.0e-9, times: [n_estimators]}
   params: {n_estimators: 500}
   grid: {max_features: [sqrt, 0.1], min_samples_leaf: [1, 3]}
 
 lgr:
   title: Logistic regression
   estimator: sklearn.linear_model.LogisticRegression
+  cost: {per_value: 5.0e-8}
   scale: true
   params: {max_iter: 5000}
   grid: {C: [1.0e-4, 1.0e-3, 0.01, 0.1, 1, 10, 100, 1000]}
@@ -43,6 +47,7 @@ lgr:
 knn:
   title: Nearest neighbours
   estimator: aggmap.models.neighbours.NeighboursClassifier
+  cost: {per_value: 1.0e-8}
   scale: true
   grid: {n_neighbors: [1, 3, 5, 7, 9, 15, 25], weights: [uniform, distance]}
   share: {by: span, holds_for: [n_neighbors, weights]}
@@ -51,6 +56,7 @@ rotf:
   title: Rotation forest
   cite: Rodríguez et al. (2006) IEEE Trans Pattern Anal Mach Intell 28:1619
   estimator: sktime.classification.sklearn.RotationForest
+  cost: {per_value: 7.0e-7, times: [n_estimators]}
   # Each tree fits one PCA to every few features: a whole transcriptome would take days.
   select: 300
   params: {n_estimators: 100}
@@ -62,6 +68,7 @@ xgb:
   title: XGBoost
   cite: Chen and Guestrin (2016) Proc KDD:785
   estimator: xgboost.XGBClassifier
+  cost: {per_value: 3.0e-9, times: [n_estimators]}
   params: {learning_rate: 0.05, subsample: 0.8, colsample_bytree: 0.3, max_bin: 64}
   grid: {max_depth: [2, 4, 6], n_estimators: [100, 400]}
   share:
@@ -76,6 +83,7 @@ lgb:
   title: LightGBM
   cite: Ke et al. (2017) Adv Neural Inf Process Syst 30:3146
   estimator: lightgbm.LGBMClassifier
+  cost: {per_value: 1.0e-9, times: [n_estimators]}
   params:
     learning_rate: 0.05
     subsample: 0.8
@@ -100,6 +108,7 @@ svm:
   title: Radial SVM
   cite: &svm Cortes and Vapnik (1995) Mach Learn 20:273
   estimator: aggmap.models.svm.RadialSVC
+  cost: {per_value: 2.0e-8}
   scale: true
   grid: {C: [0.1, 1, 10, 100], gamma_factor: [0.1, 0.3, 1, 3]}
   share: {by: span, holds_for: [C, gamma_factor, class_weight]}
@@ -108,6 +117,7 @@ svm_linear:
   title: Linear SVM
   cite: *svm
   estimator: sklearn.svm.SVC
+  cost: {per_value: 5.0e-8}
   scale: true
   params: {kernel: linear}
   grid: {C: [1.0e-4, 1.0e-3, 0.01, 0.1, 1, 10]}
@@ -116,6 +126,7 @@ svm_linear:
 mlp:
   title: Multilayer perceptron
   estimator: sklearn.neural_network.MLPClassifier
+  cost: {per_sample: 1.0e-3, per_value: 1.0e-6}
   scale: true
   params: {max_iter: 500, tol: 1.0e-3}
   grid: {hidden_layer_sizes: [[128], [64, 64]], alpha: [1.0e-3, 0.1, 1, 10]}

@@ -4,6 +4,7 @@ tac:
   title: Tabular convolution
   cite: Buturović and Miljković (2020) bioRxiv
   estimator: aggmap.models.tac.TACClassifier
+  cost: {per_sample: 4.0e-6, per_value: 0, times: [epochs, image_size, image_size]}
   params: {base_image: noise, image_size: 400, epochs: 25, batch_size: 16}
   tune_epochs: mean_best
 
@@ -23,6 +24,7 @@ yu_mlp:
   title: MLP on 40 components
   cite: &yu Yu et al. (2019) BMC Genomics 20:167
   estimator: aggmap.models.yu.YuMLPClassifier
+  cost: {per_sample: 2.0e-4, per_value: 2.0e-9}
   reduction: pca40
   scale: true
   params: {widths: [128], dropout: 0.5, epochs: 200, patience: 50, monitor: accuracy}
@@ -39,18 +41,21 @@ lda:
   title: Linear discriminant analysis on 40 components
   cite: *yu
   estimator: sklearn.discriminant_analysis.LinearDiscriminantAnalysis
+  cost: {per_value: 2.0e-7}
   reduction: pca40
 
 nb:
   title: Naive Bayes on 40 components
   cite: *yu
   estimator: sklearn.naive_bayes.GaussianNB
+  cost: {per_value: 2.0e-7}
   reduction: pca40
 
 mlr:
   title: Multinomial logistic regression on 40 components
   cite: *yu
   estimator: sklearn.linear_model.LogisticRegression
+  cost: {per_value: 2.0e-7}
   reduction: pca40
   scale: true
   params: {C: 1.0e+12, max_iter: 1000}  # no penalty; JSON has no infinity
@@ -59,6 +64,7 @@ yu_rf:
   title: Random forest on 40 components
   cite: *yu
   estimator: sklearn.ensemble.RandomForestClassifier
+  cost: {per_sample: 3.0e-3, per_value: 2.0e-7}
   reduction: pca40
   params: {n_estimators: 500, max_features: sqrt}
 
@@ -66,6 +72,7 @@ yu_svm:
   title: Linear SVM on 40 components
   cite: *yu
   estimator: sklearn.svm.SVC
+  cost: {per_value: 2.0e-7}
   reduction: pca40
   scale: true
   params: {kernel: linear, C: 1.0}

@@ -3,6 +3,7 @@
 lasso:
   title: Lasso
   estimator: aggmap.models.lasso.LassoClassifier
+  cost: {per_value: 5.0e-7}
   grid: &penalties
     penalty: [0.7, 0.4, 0.2, 0.1, 0.05, 0.02]
 
@@ -15,6 +16,7 @@ deep_som:
   title: Deep SOM with lasso
   cite: "Sokolovska et al. (2016) IJCNN"
   estimator: aggmap.models.deep_som.DeepSOMClassifier
+  cost: {per_value: 2.0e-6}
   grid: *penalties
 
 deep_som_enet:

@@ -1,0 +1,49 @@
+"""How large a task is: from its entry if that says so, and else as measured when it was split."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+from aggmap.datasets.sources import local_files
+from aggmap.plan.specs import Task
+
+# For a table that has not been read yet.
+_GUESSED_SAMPLES, _GUESSED_FEATURES, _FILE_BYTES_PER_VALUE = 200, 20_000, 4
+
+
+@dataclass(frozen=True)
+class TaskSize:
+    """A task's table before any filter, its outer folds in each repeat, and most inner folds."""
+
+    samples: int
+    features: int
+    outer: int
+    inner: int
+
+    def save(self, file: str) -> None:
+        Path(file).write_text(json.dumps(asdict(self)))
+
+    @classmethod
+    def load(cls, file: str) -> Self:
+        return cls(**json.loads(Path(file).read_text()))
+
+
+def is_declared(task: Task) -> bool:
+    """Whether the entry gives the table's shape, which is verified, and the config its folds."""
+    expected = task.entry.get("expect", {})
+    own_folds = "folds" in task.entry or "leave_out" in task.entry
+    return "samples" in expected and "features" in expected and not own_folds
+
+
+def task_size(task: Task, measured: str) -> TaskSize:
+    """``measured`` is the file that splitting leaves. Until it exists, the size can be a guess."""
+    if not is_declared(task) and Path(measured).exists():
+        return TaskSize.load(measured)
+    expected = task.entry.get("expect", {})
+    samples = expected.get("samples", _GUESSED_SAMPLES)
+    files = [Path(name) for name in local_files(task.entry)]
+    values = sum(file.stat().st_size for file in files if file.is_file()) // _FILE_BYTES_PER_VALUE
+    features = expected.get("features", max(1, values // samples) if files else _GUESSED_FEATURES)
+    outer = 1 if "test" in task.entry else task.splitting.outer
+    return TaskSize(samples, features, outer, task.splitting.inner)
