@@ -7,6 +7,7 @@ from scipy.special import softmax
 from aggmap.explain.windows import WindowedNetwork
 from aggmap.models import architectures
 from aggmap.models.backend import keras
+from aggmap.models.stage import weight_owners
 
 
 @settings(max_examples=20)
@@ -21,7 +22,7 @@ def test_windows_equal_keras_on_any_map(shape, kernel_size, n_blocks, dense, bat
     rng = np.random.default_rng(0)
     layers = architectures.aggmapnet(shape, 3, kernel_size, n_blocks, dense, 0.5, batch_norm)
     model, weights = keras.Model(*layers), {}
-    for layer in model.layers:
+    for layer in weight_owners(model):
         for variable in layer.weights:
             size = tuple(variable.shape)
             values = rng.normal(size=size) * (np.prod(size[:-1]) ** -0.5 if size[1:] else 0.3)

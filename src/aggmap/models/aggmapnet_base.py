@@ -1,7 +1,7 @@
 """What AggMapNet's classifier and regressor share: the parameters, the layers and their weights."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,9 @@ from aggmap.maps.layout import Layout
 from aggmap.models.blueprint import Blueprint, Loss
 from aggmap.models.mapped import MappedModel
 from aggmap.models.training import EpochEstimator
+
+if TYPE_CHECKING:
+    from aggmap.models.inputs import Expand
 
 
 class AggMapNet(MappedModel, EpochEstimator):
@@ -57,6 +60,20 @@ class AggMapNet(MappedModel, EpochEstimator):
         self.rescore_training = rescore_training
         self.random_state = random_state
         self.verbose = verbose
+
+    def input_gradients(
+        self, scaled: np.ndarray, directions: np.ndarray | None = None
+    ) -> np.ndarray:
+        """The gradients of the logits, or of a regressor's values, by what ``layout_.scale`` gave.
+
+        The shape is (n_samples, n_outputs, n_kept). With ``directions`` (n, n_outputs), the outputs
+        are first combined with the weights in each of its rows. Each output costs a pass.
+        """
+        check_is_fitted(self)
+        directions = np.eye(self._n_outputs) if directions is None else directions
+        with self._borrow() as network:
+            network.load(self.weights_)
+            return network.input_gradients(self._samples(scaled), directions)
 
     def state(self) -> tuple[dict[str, Any], Arrays]:
         """The fitted model as JSON-ready settings and plain arrays."""
@@ -100,8 +117,10 @@ class AggMapNet(MappedModel, EpochEstimator):
     def _rows(self, X: ArrayLike) -> np.ndarray:
         return self.layout_.scale(X)
 
-    def _inputs(self, rows: np.ndarray) -> np.ndarray:
-        return self.layout_.to_images(rows)
+    def _expand(self) -> "Expand":
+        from aggmap.models.inputs import to_maps
+
+        return to_maps(self.layout_)
 
     def _blueprint(self) -> Blueprint:
         sizes = {
@@ -124,4 +143,6 @@ class AggMapNet(MappedModel, EpochEstimator):
                 f"Each image must have the shape {self.layout_.image_shape_}, not "
                 f"{stack.shape[1:]}. Make them with layout_.transform."
             )
-        return self._run(stack, np.asarray)
+        from aggmap.models.inputs import Samples
+
+        return self._run(Samples(stack))

@@ -16,17 +16,19 @@ from sklearn.utils import check_consistent_length, check_random_state, column_or
 from sklearn.utils.validation import check_is_fitted
 from tqdm.auto import tqdm
 
-from aggmap.archive import Arrays, under, within
+from aggmap.archive import Arrays, StrPath, under, within
 from aggmap.errors import InputError, listing
 from aggmap.maps.layout import Layout
 from aggmap.models.augmented import BATCH_SIZE, Augmentation, train_augmented
 from aggmap.models.blueprint import Blueprint
+from aggmap.models.checkpoint import remove_checkpoint
 from aggmap.models.linear_path import LinearPath, Tuned, path_weights, tune_penalty
 from aggmap.models.mapped import MappedModel
 from aggmap.models.settings import check_settings
 from aggmap.models.training import encode_classes
 
 if TYPE_CHECKING:
+    from aggmap.models.inputs import Expand, Samples
     from aggmap.models.network import Network
 
 
@@ -46,6 +48,17 @@ class Member:
     def images(self, rows: np.ndarray) -> np.ndarray:
         # Less the median, a dense feature is centred and a sparse one stays sparse.
         return self.layout.to_images(rows - self.medians)
+
+    def expand(self) -> "Expand":
+        """`images` for tensors."""
+        from aggmap.models.inputs import to_maps
+
+        return to_maps(self.layout, less=self.medians)
+
+    def samples(self, rows: np.ndarray) -> "Samples":
+        from aggmap.models.inputs import Samples
+
+        return Samples(rows, self.expand())
 
 
 class AggMapNetPlusClassifier(ClassifierMixin, MappedModel):
@@ -122,7 +135,13 @@ class AggMapNetPlusClassifier(ClassifierMixin, MappedModel):
         self.random_state = random_state
         self.verbose = verbose
 
-    def fit(self, X: ArrayLike, y: ArrayLike, inner_folds: ArrayLike | None = None) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        inner_folds: ArrayLike | None = None,
+        checkpoint: StrPath | None = None,
+    ) -> Self:
         """Train all parts.
 
         Parameters
@@ -132,6 +151,8 @@ class AggMapNetPlusClassifier(ClassifierMixin, MappedModel):
         inner_folds : array of shape (n_samples,), optional
             Each sample's fold; by default five stratified ones. Where a patient has several
             samples, pass folds that keep them together, or the model will be too sure of itself.
+        checkpoint : path, optional
+            As for `AggMapNetClassifier`. Each member has a file, named by adding its number.
         """
         if self.__sklearn_is_fitted__():
             del self.linear_  # a failed refit must not leave a half-new model
@@ -146,8 +167,9 @@ class AggMapNetPlusClassifier(ClassifierMixin, MappedModel):
         rows = self.layout_.scale(X)
         self.members_: list[Member] = []
         logits = {} if self.paths == "networks" else {"linear": tuned.logits}
+        checkpoints = [checkpoint and f"{checkpoint}.{number}" for number in range(folds.max() + 1)]
         if self.paths != "linear":
-            logits["networks"] = self._train_members(rows, codes, folds, seed)
+            logits["networks"] = self._train_members(rows, codes, folds, seed, checkpoints)
 
         stack = np.stack(list(logits.values()), axis=-1)
         weights = path_weights(stack, codes)
@@ -156,6 +178,8 @@ class AggMapNetPlusClassifier(ClassifierMixin, MappedModel):
         self.network_weight_, share = (weight_of.get(it, 0.0) for it in ("networks", "linear"))
         linear = LinearPath.fit(rows, codes, tuned.inverse_penalty)
         self.linear_ = LinearPath(linear.kernel * np.float64(share), linear.bias * share)
+        for path in checkpoints:
+            remove_checkpoint(path)
         return self
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
@@ -169,8 +193,23 @@ class AggMapNetPlusClassifier(ClassifierMixin, MappedModel):
         for member in self.members_:
             with self._borrow() as network:
                 network.load(member.weights)
-                outputs.append(network.run(rows, member.images))
+                outputs.append(network.run(member.samples(rows)))
         return self.combine(self.linear_(rows), outputs)
+
+    def input_gradients(
+        self, scaled: np.ndarray, directions: np.ndarray | None = None
+    ) -> np.ndarray:
+        """As `AggMapNetClassifier.input_gradients`, of the sum of both paths' logits."""
+        check_is_fitted(self)
+        directions = np.eye(len(self.classes_)) if directions is None else directions
+        linear = (directions @ self.linear_.kernel.T).astype(np.float32)
+        total = np.repeat(linear[None], len(scaled), axis=0)
+        for member in self.members_:
+            with self._borrow() as network:
+                network.load(member.weights)
+                own = network.input_gradients(member.samples(scaled), directions)
+            total += self.network_weight_ / len(self.members_) * own
+        return total
 
     def combine(self, linear: np.ndarray, outputs: Sequence[np.ndarray]) -> np.ndarray:
         """Probabilities from the logits of the linear path and of each member."""
@@ -237,7 +276,12 @@ class AggMapNetPlusClassifier(ClassifierMixin, MappedModel):
         return min(tried, key=lambda pair: pair[1].loss)
 
     def _train_members(
-        self, rows: np.ndarray, codes: np.ndarray, folds: np.ndarray, seed: int
+        self,
+        rows: np.ndarray,
+        codes: np.ndarray,
+        folds: np.ndarray,
+        seed: int,
+        checkpoints: Sequence[StrPath | None],
     ) -> np.ndarray:
         """Fill ``members_``, and return each sample's logits from the one that held it out."""
         targets = np.eye(len(self.classes_), dtype=np.float32)[codes]
@@ -252,9 +296,11 @@ class AggMapNetPlusClassifier(ClassifierMixin, MappedModel):
             n_steps = ceil(min(max(_STEPS, _FEWEST_EPOCHS * epoch), self.epochs * epoch))
             member = Member(layout, np.median(rows[~held], axis=0), {})
             with self._borrow() as network:
-                training = rows[~held], member.images, targets[~held]
-                weights = train_augmented(network, *training, augmentation, n_steps, rng)
-                logits[held] = network.run(rows[held], member.images)
+                training = rows[~held], member.expand(), targets[~held]
+                weights = train_augmented(
+                    network, *training, augmentation, n_steps, rng, checkpoints[number]
+                )
+                logits[held] = network.run(member.samples(rows[held]))
             self.members_.append(replace(member, weights=weights))
         return logits
 

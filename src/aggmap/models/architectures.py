@@ -3,8 +3,9 @@
 from functools import partial
 from typing import Any
 
-from aggmap.models.backend import keras
+from aggmap.models.backend import device, keras
 from aggmap.models.convolution import Convolution
+from aggmap.models.stage import Stage
 
 layers = keras.layers
 # Keras' random initialisers and unseeded layers would draw from Python's global generator.
@@ -25,21 +26,24 @@ def aggmapnet(
     dense: tuple[int, ...],
     dropout: float,
     batch_norm: bool,
+    plain: bool = False,
 ) -> tuple[Any, Any]:
-    """The network of Shen et al. (2022)."""
+    """The network of Shen et al. (2022). ``plain`` forgoes the kernels that skip its zeros."""
+    sparse = not plain and keras.backend.backend() == "tensorflow" and device() == "cpu"
     images = keras.Input(shape)
-    x = Convolution(48, (kernel_size, kernel_size), "conv")(images)
-    if batch_norm:
-        x = Norm(name="norm")(x)
-    x = layers.ReLU()(x)
+    x = Stage(
+        [Convolution(48, (kernel_size, kernel_size), "conv")],
+        whole_map=n_blocks == 0,
+        norm=Norm(name="norm") if batch_norm else None,
+        # Normalising spreads the gradient over all cells, and needs the whole convolution.
+        skip="empty_channels" if sparse and not batch_norm else None,
+    )(images)
     for block in range(1, n_blocks + 1):
-        x = layers.MaxPooling2D(3, strides=2, padding="same")(x)
         branches = [
-            Convolution(16 * 2**block, (size, size), f"block{block}_{size}x{size}")(x)
+            Convolution(16 * 2**block, (size, size), f"block{block}_{size}x{size}")
             for size in (5, 3, 1)
         ]
-        x = layers.ReLU()(layers.Concatenate()(branches))
-    x = layers.GlobalMaxPooling2D()(x)
+        x = Stage(branches, whole_map=block == n_blocks, skip="pool_losers" if sparse else None)(x)
     for number, width in enumerate(dense, start=1):
         x = Dropout(dropout)(Dense(width, activation="relu", name=f"dense{number}")(x))
     return images, Dense(n_outputs, name="output")(x)

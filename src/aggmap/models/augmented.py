@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from aggmap.archive import Arrays
+from aggmap.archive import Arrays, StrPath
+from aggmap.models.checkpoint import Checkpoint
 
 if TYPE_CHECKING:
-    from aggmap.models.network import Expand, Network
+    from aggmap.models.inputs import Expand
+    from aggmap.models.network import Network
 
 BATCH_SIZE = 16
 _PEAK_RATE = 2e-3
@@ -41,14 +43,24 @@ def train_augmented(
     augmentation: Augmentation,
     n_steps: int,
     rng: np.random.Generator,
+    checkpoint_path: StrPath | None = None,
 ) -> Arrays:
-    """The weights after ``n_steps`` from a fresh start."""
+    """The weights after ``n_steps`` from a fresh start. The checkpoint stays, at the last step."""
+    from aggmap.models.inputs import Samples
+
     # The fall to zero does what averaging the last weights would.
     rates = _PEAK_RATE * np.minimum(1, np.linspace(3, 0, n_steps, endpoint=False))
     network.start(rng)
-    for part in np.split(rates, range(_STEPS_DRAWN_AT_ONCE, n_steps, _STEPS_DRAWN_AT_ONCE)):
-        shape = len(part), BATCH_SIZE
-        drawn, mixed = augmentation.draw(rows, targets, len(part) * BATCH_SIZE, rng)
-        batches = drawn.reshape(*shape, -1), expand, mixed.reshape(*shape, -1)
-        network.train(*batches, np.ones(shape), part)
+    first_input = Samples(rows[:1], expand).as_array(np.arange(1))
+    identity = rows, first_input, targets, augmentation, n_steps
+    checkpoint = Checkpoint(checkpoint_path, network, rng, identity)
+    saved = checkpoint.resume()
+    for start in range(saved[0]["n_steps_taken"] if saved else 0, n_steps, _STEPS_DRAWN_AT_ONCE):
+        stop = min(start + _STEPS_DRAWN_AT_ONCE, n_steps)
+        batches = np.arange((stop - start) * BATCH_SIZE).reshape(-1, BATCH_SIZE)
+        drawn, mixed = augmentation.draw(rows, targets, batches.size, rng)
+        steps = batches, mixed[batches], np.ones(batches.shape), rates[start:stop]
+        network.train(Samples(drawn, expand), *steps)
+        if checkpoint.is_due or stop == n_steps:
+            checkpoint.save({"n_steps_taken": stop}, {})
     return network.weights()

@@ -4,9 +4,10 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
-__all__ = ["keras"]
+__all__ = ["device", "keras"]
 
 _STDERR = 2
 
@@ -32,3 +33,20 @@ else:
 
 # Each network is traced once, but TensorFlow counts the traces of all networks together.
 logging.getLogger("tensorflow").addFilter(lambda record: "retracing" not in record.getMessage())
+
+
+@cache
+def device() -> str:
+    """Where networks train: "gpu" if the backend sees one, or else "cpu"."""
+    match keras.backend.backend():
+        case "tensorflow":
+            import tensorflow as tf
+
+            found = bool(tf.config.get_visible_devices("GPU"))
+        case "torch":
+            import torch
+
+            found = torch.cuda.is_available()
+        case _:
+            found = any("gpu" in name for name in keras.distribution.list_devices())
+    return "gpu" if found else "cpu"

@@ -37,11 +37,15 @@ class Convolution(keras.layers.Layer):
         return (*input_shape[:-1], self.filters)
 
     def call(self, images: Any) -> Any:
-        if _suits_patches(images.shape, self.kernel.shape):
-            sums = _multiply_patches(images, self.kernel)
-        else:
-            sums = ops.conv(images, self.kernel, padding="same")
+        sums = convolve(images, self.kernel)
         return sums + self.bias if self.use_bias else sums
+
+
+def convolve(images: Any, kernel: Any) -> Any:
+    """The cross-correlation with stride 1 and "same" zero padding."""
+    if _suits_patches(images.shape, kernel.shape):
+        return _multiply_patches(images, kernel)
+    return ops.conv(images, kernel, padding="same")
 
 
 def _suits_patches(images: tuple[int, ...], kernel: tuple[int, ...]) -> bool:

@@ -4,7 +4,7 @@ Every tensor that goes in has a fixed shape. So nothing is traced twice, and a r
 neither on what ran before nor on which other samples came with it.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from math import ceil, prod
@@ -16,52 +16,29 @@ import numpy as np
 from aggmap.archive import Arrays
 from aggmap.errors import InputError
 from aggmap.models import architectures
-from aggmap.models.backend import keras
+from aggmap.models.adam import Adam
+from aggmap.models.backend import device, keras
 from aggmap.models.blueprint import Blueprint
 from aggmap.models.convolution import Convolution
+from aggmap.models.inputs import Samples
+from aggmap.models.stage import weight_owners
+from aggmap.models.stepper import Stepper
 
-Expand = Callable[[np.ndarray], np.ndarray]  # compact rows -> the network's input
-
-VALUES_PER_CALL = 2**20  # of input, in the training steps that run without returning to Python
-VALUES_PER_PREDICTION = 2**16
+# Input values in one call, by device. A CPU gains nothing past its cache; a GPU needs far more work
+# to hide the cost of a call.
+VALUES_PER_TRAINING_CALL = {"cpu": 2**22, "gpu": 2**26}
+VALUES_PER_PREDICTION = {"cpu": 2**16, "gpu": 2**23}
+MOST_STEPS_PER_CALL = 256
 SETTLING_ROWS, SETTLING_BATCH = 256, 32
 
 _OPTIMIZERS = {
-    "adam": partial(keras.optimizers.Adam, epsilon=1e-8),
+    "adam": partial(Adam, epsilon=1e-8),
     "rmsprop": keras.optimizers.RMSprop,
 }
 _LOSSES = {
     "cross_entropy": partial(keras.losses.CategoricalCrossentropy, from_logits=True),
     "squared_error": keras.losses.MeanSquaredError,
 }
-
-
-class _Stepper(keras.Model):
-    """A model that takes a stack of batches, one optimiser step each."""
-
-    def take_steps(self, n_steps: int, *stacks: np.ndarray) -> float:
-        """Train on the first ``n_steps`` of (inputs, targets, weights, rates). The mean loss."""
-        if keras.backend.backend() == "tensorflow":
-            return self.train_on_batch((np.array(n_steps, np.int32), *stacks))
-        losses = []
-        for *batch, rate in zip(*(stack[:n_steps] for stack in stacks), strict=True):
-            self.optimizer.learning_rate = rate
-            losses.append(self.train_on_batch(*batch))
-        return float(np.mean(losses))
-
-    if keras.backend.backend() == "tensorflow":
-        # There a call costs more than a step of a small network, so the loop is in the graph.
-
-        def train_step(self, data: Any) -> Any:
-            n_steps, *stacks, rates = data[0]
-
-            def step(index: Any, carried: Any) -> Any:
-                self.optimizer.learning_rate = rates[index]
-                keras.Model.train_step(self, tuple(stack[index] for stack in stacks))
-                return carried
-
-            keras.ops.fori_loop(0, n_steps, step, 0)
-            return self.get_metrics_result()
 
 
 class Network:
@@ -78,7 +55,8 @@ class Network:
         self._stepper = lru_cache(maxsize=4)(self._new_stepper)
 
         self._variables, self._full_shapes = {}, {}
-        for layer in self._model.layers:
+        self._layers = weight_owners(self._model)
+        for layer in self._layers:
             for variable in layer.weights:
                 name, shape = f"{layer.name}/{variable.name}", tuple(variable.shape)
                 cropped = isinstance(layer, Convolution) and variable is layer.kernel
@@ -121,47 +99,60 @@ class Network:
         for name, variable in self._variables.items():
             variable.assign(_centre(weights[name], variable.shape))
 
+    def snapshot(self) -> Arrays:
+        """All that training changes: the weights, dropout's seeds and the optimiser's memory."""
+        return {str(i): variable.numpy() for i, variable in enumerate(self._training_state())}
+
+    def restore(self, snapshot: Arrays) -> None:
+        """The inverse of `snapshot`, on a network that has been started."""
+        for i, variable in enumerate(self._training_state()):
+            variable.assign(snapshot[str(i)])
+
+    def steps_per_call(self, batch_size: int) -> int:
+        steps = VALUES_PER_TRAINING_CALL[device()] // (batch_size * self._input_size)
+        return int(np.clip(steps, 1, MOST_STEPS_PER_CALL))
+
     def train(
         self,
-        rows: np.ndarray,
-        expand: Expand,
+        samples: Samples,
+        batches: np.ndarray,
         targets: np.ndarray,
         weights: np.ndarray,
         rates: np.ndarray,
     ) -> float:
-        """Take a step for each of ``rates`` and return the mean loss.
+        """Take a step for each of ``rates``, and return the sum of their losses.
 
-        ``rows``, ``targets`` and ``weights`` have the leading axes (steps, batch size).
+        ``batches`` holds row numbers of ``samples``. It, ``targets`` and ``weights`` have the
+        leading axes (steps, batch size).
         """
-        n_steps, batch_size = weights.shape
-        depth = int(np.clip(VALUES_PER_CALL // (batch_size * self._input_size), 1, 256))
+        n_steps, batch_size = batches.shape
+        depth = self.steps_per_call(batch_size)
         total = 0.0
         for start in range(0, n_steps, depth):
             part = slice(start, start + depth)
-            inputs = expand(rows[part].reshape(-1, rows.shape[-1]))
-            inputs = inputs.reshape(-1, batch_size, *inputs.shape[1:])
-            stacks = [
-                _padded(a, depth) for a in (inputs, targets[part], weights[part], rates[part])
+            inputs = samples.inputs(_padded(batches[part], depth))
+            others = [
+                _padded(it[part].astype(np.float32), depth) for it in (targets, weights, rates)
             ]
-            total += len(inputs) * self._stepper(batch_size).take_steps(len(inputs), *stacks)
-        return total / n_steps
+            n_taken = len(rates[part])
+            total += n_taken * self._stepper(batch_size).take_steps(n_taken, inputs, *others)
+        return total
 
-    def settle(self, rows: np.ndarray, expand: Expand) -> None:
-        """Measure batch normalisation's statistics on training ``rows``, at today's weights.
+    def settle(self, samples: Samples) -> None:
+        """Measure batch normalisation's statistics on training ``samples``, at today's weights.
 
         Running averages lag far behind the weights in the few steps that small tables give.
         """
         model = self._model
-        norms = [x for x in model.layers if isinstance(x, keras.layers.BatchNormalization)]
+        norms = [x for x in self._layers if isinstance(x, keras.layers.BatchNormalization)]
         if not norms:
             return
-        rows = rows[:: ceil(len(rows) / SETTLING_ROWS)]
+        rows = np.arange(0, len(samples), ceil(len(samples) / SETTLING_ROWS))
         n_batches = ceil(len(rows) / SETTLING_BATCH)
         trained, untrained = model.trainable_variables, model.non_trainable_variables
-        batches = [  # strided, so that each mixes the classes of a sorted table
-            model.stateless_call(trained, untrained, expand(rows[i::n_batches]), training=True)[1]
-            for i in range(n_batches)
-        ]
+        # Strided, so that each batch mixes the classes of a sorted table.
+        inputs = (samples.inputs(rows[i::n_batches]) for i in range(n_batches))
+        batches = [model.stateless_call(trained, untrained, x, training=True)[1] for x in inputs]
         seen = {
             id(variable): np.array([keras.ops.convert_to_numpy(value) for value in values])
             for variable, *values in zip(untrained, *batches, strict=True)
@@ -171,18 +162,38 @@ class Network:
             norm.moving_mean.assign(means.mean(axis=0))
             norm.moving_variance.assign(variances.mean(axis=0) + means.var(axis=0))
 
-    def run(self, rows: np.ndarray, expand: Expand) -> np.ndarray:
+    def run(self, samples: Samples) -> np.ndarray:
         """The outputs (n, n_outputs) in float64, with no dropout."""
-        size = int(np.clip(VALUES_PER_PREDICTION // self._input_size, 2, 64))
-        outputs = [
-            self._model.predict_on_batch(_padded(expand(rows[start : start + size]), size))
-            for start in range(0, len(rows), size)
-        ]
-        return np.concatenate(outputs, dtype=np.float64)[: len(rows)]
+        batches = self._prediction_batches(len(samples))
+        outputs = [self._model.predict_on_batch(samples.inputs(batch)) for batch in batches]
+        return np.concatenate(outputs, dtype=np.float64)[: len(samples)]
 
-    def _new_stepper(self, batch_size: int) -> _Stepper:
+    def input_gradients(self, samples: Samples, directions: np.ndarray) -> np.ndarray:
+        """Of ``outputs @ directions.T`` by the compact rows: (n, n_directions, n_values)."""
+
+        def along(rows: Any, direction: np.ndarray) -> Any:
+            outputs = self._model(samples.expand(rows), training=False)
+            return keras.ops.sum(outputs * direction.astype(np.float32))
+
+        def gradients(rows: Any) -> np.ndarray:
+            each = [keras.ops.grad(along)(rows, direction) for direction in directions]
+            return keras.ops.convert_to_numpy(keras.ops.stack(each, axis=1))
+
+        batches = self._prediction_batches(len(samples))
+        return np.concatenate([gradients(samples.rows(it)) for it in batches])[: len(samples)]
+
+    def _prediction_batches(self, n_samples: int) -> np.ndarray:
+        """Row numbers in batches of one size, the last filled up from the start."""
+        # A multiple of four, which the kernels that skip zeros compute together.
+        size = 4 * int(np.clip(VALUES_PER_PREDICTION[device()] // (4 * self._input_size), 1, 16))
+        return np.resize(np.arange(n_samples), (ceil(n_samples / size), size))
+
+    def _training_state(self) -> list[Any]:
+        return [*self._model.variables, *self._optimizer.variables]
+
+    def _new_stepper(self, batch_size: int) -> Stepper:
         """Each batch size has its own, since Keras would trace a second shape as "any"."""
-        stepper = _Stepper(*self._ends)
+        stepper = Stepper(*self._ends)
         stepper.compile(self._optimizer, self._loss())
         return stepper
 
@@ -204,6 +215,6 @@ def _centre(array: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
 
 
 def _padded(array: np.ndarray, length: int) -> np.ndarray:
-    padded = np.zeros((length, *array.shape[1:]), np.float32)
+    padded = np.zeros((length, *array.shape[1:]), array.dtype)
     padded[: len(array)] = array
     return padded

@@ -1,6 +1,7 @@
 """Tabular convolution (Buturovic and Miljkovic 2020): each sample filters one fixed image."""
 
 from math import ceil
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -13,6 +14,9 @@ from aggmap.archive import StrPath
 from aggmap.errors import InputError
 from aggmap.models.blueprint import Blueprint
 from aggmap.models.training import EpochClassifier
+
+if TYPE_CHECKING:
+    from aggmap.models.inputs import Expand
 
 WARM_UP = 0.3  # the share of the steps over which the learning rate rises
 
@@ -94,7 +98,8 @@ class TACClassifier(EpochClassifier):
     def images(self, X: ArrayLike) -> np.ndarray:
         """What the network sees: (n_samples, image_size, image_size, blocks), float32."""
         check_is_fitted(self)
-        return self._inputs(self._rows(X))
+        samples = self._samples(self._rows(X))
+        return samples.as_array(np.arange(len(samples)))
 
     def _learn_rows(self, X: ArrayLike, seed: int) -> None:
         if self.batch_size == 1:
@@ -141,10 +146,11 @@ class TACClassifier(EpochClassifier):
         shifted = sliding_window_view(padded, self.base_image_.shape)[::-1, ::-1]
         return shifted.reshape(self.kernel_size_**2, -1)
 
-    def _inputs(self, rows: np.ndarray) -> np.ndarray:
-        pixels = rows.reshape(len(rows), self._n_blocks, -1) @ self._shifts()
-        images = pixels.transpose(0, 2, 1).reshape(len(rows), *self.base_image_.shape, -1)
-        return (images - self._pixel_mean) / self._pixel_sd
+    def _expand(self) -> "Expand":
+        from aggmap.models.inputs import to_filtered_images
+
+        side = len(self.base_image_)
+        return to_filtered_images(self._shifts(), side, self._pixel_mean, self._pixel_sd)
 
     def _rates(self, progress: np.ndarray) -> np.ndarray:
         """One cycle: half a cosine up from a 25th of the peak, and half a cosine down to 0."""

@@ -5,7 +5,7 @@ Keras is imported on the first fit or prediction. A fitted estimator holds only 
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import ceil
 from typing import TYPE_CHECKING, Any, Self
 
@@ -18,14 +18,16 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
-from tqdm.auto import trange
+from tqdm.auto import tqdm
 
-from aggmap.archive import Arrays
+from aggmap.archive import Arrays, StrPath, under, within
 from aggmap.errors import InputError, listing, suggestion
 from aggmap.models.blueprint import Blueprint
+from aggmap.models.checkpoint import Checkpoint, remove_checkpoint
 from aggmap.models.settings import check_settings
 
 if TYPE_CHECKING:
+    from aggmap.models.inputs import Expand, Samples
     from aggmap.models.network import Network
 
 
@@ -36,6 +38,32 @@ class Examples:
     rows: np.ndarray
     targets: np.ndarray
     weights: np.ndarray
+
+
+@dataclass
+class Progress:
+    """How far a training has come. Beside the network itself, this is all that it remembers."""
+
+    history: list[dict[str, float]] = field(default_factory=list)  # of the finished epochs
+    order: np.ndarray = field(default_factory=lambda: np.arange(0))  # of this epoch's rows
+    n_steps_taken: int = 0  # in this epoch
+    loss_sum: float = 0.0  # of those steps
+    best_merit: list[float] = field(default_factory=lambda: [-np.inf, -np.inf])
+    best_epoch: int = 0
+    best_weights: Arrays = field(default_factory=dict)
+
+    @property
+    def epoch(self) -> int:
+        return len(self.history) + 1
+
+    def state(self) -> tuple[dict[str, Any], Arrays]:
+        numbers = dict(vars(self))
+        arrays = {"order": numbers.pop("order")} | within("best/", numbers.pop("best_weights"))
+        return numbers, arrays
+
+    @classmethod
+    def from_state(cls, numbers: dict[str, Any], arrays: Arrays) -> Self:
+        return cls(**numbers, order=arrays["order"], best_weights=under("best/", arrays))
 
 
 class EpochEstimator(BaseEstimator):
@@ -52,7 +80,12 @@ class EpochEstimator(BaseEstimator):
     rescore_training = False
 
     def fit(
-        self, X: ArrayLike, y: ArrayLike, X_val: ArrayLike | None = None, y_val: Any = None
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        X_val: ArrayLike | None = None,
+        y_val: Any = None,
+        checkpoint: StrPath | None = None,
     ) -> Self:
         """Train the network.
 
@@ -63,6 +96,9 @@ class EpochEstimator(BaseEstimator):
         X_val, y_val : optional
             Samples that only choose the epoch: training stops after ``patience`` epochs
             without gain and keeps the best one. Nothing else is fitted on them.
+        checkpoint : path, optional
+            A file for the training's state, saved every minute and removed at the end. After a
+            kill, the same call with the same ``random_state`` goes on from it, to the same result.
         """
         if self.__sklearn_is_fitted__():
             del self.weights_  # a failed refit must not leave a half-new model
@@ -80,76 +116,116 @@ class EpochEstimator(BaseEstimator):
         self._learn_rows(X, seed)
         training = self._examples(X, y)
         validation = None if X_val is None else self._examples(X_val, y_val)
-        self.weights_ = self._train(training, validation, np.random.default_rng(seed))
+        self.weights_ = self._train(training, validation, np.random.default_rng(seed), checkpoint)
+        remove_checkpoint(checkpoint)
         return self
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "weights_")
 
     def _train(
-        self, training: Examples, validation: Examples | None, rng: np.random.Generator
+        self,
+        training: Examples,
+        validation: Examples | None,
+        rng: np.random.Generator,
+        checkpoint_path: StrPath | None,
     ) -> Arrays:
-        history: list[dict[str, float]] = []
-        best_merit, best_epoch, best_weights = (-np.inf, -np.inf), 0, {}
+        samples = self._samples(training.rows)
+        held_out = (validation, self._samples(validation.rows)) if validation else None
         hidden = None if self.verbose else True  # None: shown on a terminal only
-        progress = trange(1, self.epochs + 1, unit="epoch", leave=False, disable=hidden)
-        with self._borrow() as network, progress:
+        bar = tqdm(total=self.epochs, unit="epoch", leave=False, disable=hidden)
+        with self._borrow() as network, bar:
             network.start(rng)
-            for epoch in progress:
-                record = {"loss": self._train_epoch(network, training, epoch, rng)}
-                merit = None
-                if validation is not None:
-                    outputs = self._rescore(network, training, validation.rows, epoch)
-                    record["val_loss"] = self._loss(outputs, validation)
-                    record["val_score"] = self._score(outputs, validation)
-                    merit = record["val_score"], -record["val_loss"]  # the loss breaks ties
-                elif self.rescore_training:
-                    outputs = self._rescore(network, training, training.rows, epoch)
-                    record["rescored_loss"] = self._loss(outputs, training)
-                    merit = -record["rescored_loss"], 0.0
-                elif epoch == self.epochs:
-                    network.settle(training.rows, self._inputs)
-                    merit = 0.0, 0.0
-                history.append(record)
-                progress.set_postfix(record, refresh=False)
+            identity = (
+                self._training_settings(),
+                training,
+                validation,
+                samples.as_array(np.arange(1)),
+            )
+            checkpoint = Checkpoint(checkpoint_path, network, rng, identity)
+            saved = checkpoint.resume()
+            progress = Progress.from_state(*saved) if saved else Progress()
+            for epoch in range(progress.epoch, self.epochs + 1):
+                if not progress.n_steps_taken:
+                    progress.order = rng.permutation(len(samples))
+                loss = self._finish_epoch(network, training, samples, progress, checkpoint)
+                record, merit = self._judge_epoch(network, (training, samples), held_out, epoch)
+                progress.history.append({"loss": loss} | record)
+                bar.set_postfix(progress.history[-1], refresh=False)
+                bar.update(epoch - bar.n)
 
-                if merit is not None and merit > best_merit:
-                    best_merit, best_epoch, best_weights = merit, epoch, network.weights()
-                elif validation is not None and epoch - best_epoch >= self.patience:
+                if merit is not None and merit > progress.best_merit:
+                    progress.best_merit, progress.best_epoch = merit, epoch
+                    progress.best_weights = network.weights()
+                elif validation is not None and epoch - progress.best_epoch >= self.patience:
                     break
         # The last step's loss is never computed, and a ReLU can hide a NaN from the others.
-        squares = [np.vdot(array, array) for array in best_weights.values()]
-        self._refuse_divergence(float(np.sum(squares)), best_epoch)
-        self.best_epoch_ = best_epoch
-        self.history_ = pd.DataFrame(history, index=pd.RangeIndex(1, epoch + 1, name="epoch"))
-        return best_weights
+        squares = [np.vdot(array, array) for array in progress.best_weights.values()]
+        self._refuse_divergence(float(np.sum(squares)), progress.best_epoch)
+        self.best_epoch_ = progress.best_epoch
+        self.history_ = pd.DataFrame(progress.history, pd.RangeIndex(1, epoch + 1, name="epoch"))
+        return progress.best_weights
 
-    def _train_epoch(
-        self, network: "Network", training: Examples, epoch: int, rng: np.random.Generator
+    def _finish_epoch(
+        self,
+        network: "Network",
+        training: Examples,
+        samples: "Samples",
+        progress: Progress,
+        checkpoint: Checkpoint,
     ) -> float:
-        n_rows = len(training.rows)
+        """Take the epoch's remaining steps, and return the mean loss of all."""
+        n_rows = len(samples)
         size = min(self.batch_size or n_rows, n_rows)
         n_steps = ceil(n_rows / size)
         # A short last batch is filled up with rows that weigh nothing. Its loss is unchanged,
         # while shapes stay fixed and batch normalisation never sees a lone sample.
-        batches = np.resize(rng.permutation(n_rows), (n_steps, size))
-        weights = training.weights[batches]
+        batches = np.resize(progress.order, (n_steps, size))
+        targets, weights = training.targets[batches], training.weights[batches]
         n_last = n_rows - (n_steps - 1) * size
         weights[-1] *= (np.arange(size) < n_last) * size / n_last
-        rates = self._rates((epoch - 1 + np.arange(n_steps) / n_steps) / self.epochs)
-        loss = network.train(
-            training.rows[batches], self._inputs, training.targets[batches], weights, rates
-        )
-        self._refuse_divergence(loss, epoch)
+        rates = self._rates((progress.epoch - 1 + np.arange(n_steps) / n_steps) / self.epochs)
+        while progress.n_steps_taken < n_steps:
+            start = progress.n_steps_taken
+            part = slice(start, min(start + network.steps_per_call(size), n_steps))
+            steps = batches[part], targets[part], weights[part], rates[part]
+            progress.loss_sum += network.train(samples, *steps)
+            progress.n_steps_taken = part.stop
+            self._refuse_divergence(progress.loss_sum, progress.epoch)
+            if checkpoint.is_due:
+                checkpoint.save(*progress.state())
+        loss = progress.loss_sum / n_steps
+        progress.n_steps_taken, progress.loss_sum = 0, 0.0
         return loss
 
-    def _rescore(
-        self, network: "Network", training: Examples, rows: np.ndarray, epoch: int
-    ) -> np.ndarray:
-        network.settle(training.rows, self._inputs)
-        outputs = network.run(rows, self._inputs)
+    def _judge_epoch(
+        self,
+        network: "Network",
+        training: tuple[Examples, "Samples"],
+        validation: tuple[Examples, "Samples"] | None,
+        epoch: int,
+    ) -> tuple[dict[str, float], list[float] | None]:
+        """What the history records of an epoch, and its merit if its weights may be kept."""
+        if validation is None and not self.rescore_training and epoch < self.epochs:
+            return {}, None
+        network.settle(training[1])
+        if validation is None and not self.rescore_training:
+            return {}, [0.0, 0.0]
+        examples, samples = validation or training
+        outputs = network.run(samples)
         self._refuse_divergence(outputs.sum(), epoch)
-        return outputs
+        loss = self._loss(outputs, examples)
+        if validation is None:
+            return {"rescored_loss": loss}, [-loss, 0.0]
+        score = self._score(outputs, examples)
+        return {"val_loss": loss, "val_score": score}, [score, -loss]  # the loss breaks ties
+
+    def _training_settings(self) -> str:
+        """The parameters, less those that show in the samples or the seed, or change nothing."""
+        params = self.get_params(deep=False)
+        return repr(
+            {k: params[k] for k in params if k not in ("layout", "random_state", "verbose")}
+        )
 
     def _refuse_divergence(self, value: float, epoch: int) -> None:
         if not np.isfinite(value):
@@ -163,18 +239,23 @@ class EpochEstimator(BaseEstimator):
 
     def _outputs(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
-        return self._run(self._rows(X), self._inputs)
+        return self._run(self._samples(self._rows(X)))
 
-    def _run(self, rows: np.ndarray, expand: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    def _run(self, samples: "Samples") -> np.ndarray:
         with self._borrow() as network:
             network.load(self.weights_)
-            outputs = network.run(rows, expand)
+            outputs = network.run(samples)
         if not (finite := np.isfinite(outputs).all(axis=1)).all():
             raise InputError(
                 f"Rows {listing(np.flatnonzero(~finite))} of X lie so far outside the training "
                 "range that the network overflows. Check their units."
             )
         return outputs
+
+    def _samples(self, rows: np.ndarray) -> "Samples":
+        from aggmap.models.inputs import Samples
+
+        return Samples(rows, self._expand())
 
     def _borrow(self) -> AbstractContextManager["Network"]:
         from aggmap.models.network import borrow
@@ -197,9 +278,9 @@ class EpochEstimator(BaseEstimator):
         """The compact float32 form in which samples are held."""
         raise NotImplementedError
 
-    def _inputs(self, rows: np.ndarray) -> np.ndarray:
-        """Expand a few rows into what the network takes."""
-        return rows
+    def _expand(self) -> "Expand | None":
+        """What turns a few rows into the network's input; None if it takes them as they are."""
+        return None
 
     def _blueprint(self) -> Blueprint:
         raise NotImplementedError
