@@ -55,6 +55,17 @@ def test_two_columns_that_could_be_the_ids_need_the_key(read, numbered, first, n
     assert read(**files, id=name).codes.tolist() == [0, 1] * (N // 2)
 
 
+def test_a_typo_among_the_ids_does_not_hand_the_join_to_a_running_number(read, numbered):
+    with pytest.raises(InputError, match="both 'Entry' and 'tube'"):
+        read(table=numbered, labels=label_file("Entry", "tube") + "00")
+
+
+def test_advice_does_not_lead_to_the_row_numbers(read, numbered):
+    labels = pd.DataFrame({"No": range(1, N + 1), "tube": SHUFFLED, "diagnosis": "a"})
+    with pytest.raises(InputError, match="under 'No', 'tube': name the ids"):
+        read(table=numbered, labels=labels.add_prefix("name", axis=0), samples_in="rows")
+
+
 def test_numbers_that_are_the_ids_stay_so(read, numbered):
     in_file_order = (1 - SHUFFLED % 2).tolist()
     assert read(table=numbered, labels=label_file("sample", "rank")).codes.tolist() == in_file_order

@@ -26,8 +26,9 @@ WORKFLOW = Path(str(workflow.current_basedir)).parent
 
 
 def make_plan():
-    for file in workflow.configfiles:
-        refuse_repeated_keys(Path(file))
+    for file in map(Path, workflow.configfiles):
+        if file.is_file():  # not a pipe, nor a path from before a change of `workdir`
+            refuse_repeated_keys(file)
     given = config
     if not describes_experiment(given):
         default = workflow.source_path("../../config/config.yaml")

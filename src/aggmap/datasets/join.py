@@ -84,17 +84,17 @@ def _fields(sheet: Sheet, entry: Entry) -> pd.DataFrame:
 
 
 def _refuse_rival_ids(ids: pd.Series, labels: pd.DataFrame, source: str, entry: Entry) -> None:
-    """Where samples are numbered, a second column of numbers can match them just as well."""
+    """Where samples are numbered, a second column of numbers can match them about as well."""
     chosen = str(labels.index.name)
     if any(find(name, [chosen]) for name in id_names(entry)):
         return
-    n_matched = ids.isin(labels.index).sum()
+    enough = 0.8 * ids.isin(labels.index).sum()  # the true ids may have a few gaps or typos
     for name, column in labels.items():
         # Beside a column named like ids, a run order or a rank is no rival.
         plausible = ID_NAME.fullmatch(name) or not ID_NAME.fullmatch(chosen)
         matching = column[column.isin(ids)]
         differs = (matching != matching.index).any()
-        if plausible and differs and matching.is_unique and ids.isin(matching).sum() >= n_matched:
+        if plausible and differs and matching.is_unique and ids.isin(matching).sum() >= enough:
             raise InputError(
                 f"{source}: both {chosen!r} and {name!r} match the sample ids, in different "
                 f"orders. Set `id: {name!r}` or `id: {chosen!r}`."
@@ -102,9 +102,11 @@ def _refuse_rival_ids(ids: pd.Series, labels: pd.DataFrame, source: str, entry: 
 
 
 def _remedy(unlisted: list[str], spare: list[str], labels: pd.DataFrame, some: bool) -> str:
-    for column in labels:
-        if labels[column].isin(unlisted).sum() > len(unlisted) / 2:
-            return f"The label file has them under {column!r}: set `id: {column}`."
+    holders = [name for name in labels if labels[name].isin(unlisted).sum() > len(unlisted) / 2]
+    if len(holders) > 1:  # row numbers, perhaps
+        return f"The label file has such values under {listing(holders)}: name the ids with `id`."
+    if holders:
+        return f"The label file has them under {holders[0]!r}: set `id: {holders[0]}`."
     by_skeleton = {_skeleton(name): name for name in spare}
     for name in unlisted:
         if twin := by_skeleton.get(_skeleton(name)):

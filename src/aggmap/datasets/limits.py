@@ -31,6 +31,6 @@ def explain_memory_error(source: object) -> Iterator[None]:
         yield
     except MemoryError as error:
         raise MemoryError(
-            f"There is not enough memory to read {source}. A table needs up to 80 bytes a cell. "
+            f"There is not enough memory to read {source}. A table needs 30 to 80 bytes a cell. "
             "Give the job more memory, or keep fewer features or samples in the file."
         ) from error
