@@ -2,8 +2,8 @@
 
     python benchmarks/crossed.py DATA --original PEER/bin/python --map original --network ours
 
-peers.py says what DATA and PEER are. The scores replace those of the same map, network and seed in
-results/reference/crossed.tsv. Our map under our network is `only=cov_d` of config/paper.yaml.
+peers.py says what DATA and PEER are. The scores replace those of the same map, network, seed and
+fold in results/reference/crossed.tsv. Ours under ours is `only=cov_d` of config/paper.yaml.
 """
 
 import argparse
@@ -67,7 +67,7 @@ def main():
     parser.add_argument("--map", choices=["original", "ours"], required=True)
     parser.add_argument("--network", choices=["original", "ours"], required=True)
     parser.add_argument("--seed", type=int, default=PAPERS_SEED, help="of the map and the network")
-    parser.add_argument("--folds", type=int, default=20, help="run only the first so many")
+    parser.add_argument("--repeats", type=int, nargs="+", choices=range(5), default=range(5))
     parser.add_argument("--reference", type=Path, default=Reference.of(ROOT).folder)
     options = parser.parse_args()
     if options.map == options.network == "ours":
@@ -78,7 +78,7 @@ def main():
     cell = Plan(config, ROOT / "workflow").trials[0].arms[0].cell
     dataset, method = prepare(cell.task.entry, options.data), cell.method
     table, codes = dataset.table, dataset.codes
-    folds = make_splits(dataset, cell.task).outer[: options.folds]
+    folds = [it for it in make_splits(dataset, cell.task).outer if it.repeat in options.repeats]
 
     seeded = {"random_state": seed}
     layout = make_estimator(method.layout.estimator, method.layout.params | seeded, seed).fit(table)
@@ -110,8 +110,7 @@ def main():
     print(rows[list(METRICS)].mean())
     reference = Reference(options.reference)
     if len(stored := reference.read("crossed")):
-        others = (stored[list(arm)] != list(arm.values())).any(axis=1)
-        rows = pd.concat([stored[others], rows])
+        rows = pd.concat([stored, rows]).drop_duplicates([*arm, "repeat", "fold"], keep="last")
     reference.write("crossed", rows)
 
 
