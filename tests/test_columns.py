@@ -4,7 +4,9 @@ import numpy as np
 import pyarrow as pa
 import pytest
 from numpy.testing import assert_array_equal
+from sklearn.linear_model import LogisticRegression
 
+from aggmap import simply_explain
 from aggmap.errors import InputError
 from aggmap.maps.rivals import OrderedLayout
 
@@ -26,3 +28,12 @@ def test_a_layout_matches_them_by_name(make_dataset, convert):
         assert_array_equal(layout.transform(convert(table.iloc[:, ::-1])), expected)
         with pytest.raises(InputError, match="lacks 1 of the 12 features needed: 'f3'"):
             layout.transform(convert(table.rename(columns={"f3": "other"})))
+
+
+def test_an_explainer_matches_them_by_name(make_dataset, convert):
+    dataset = make_dataset()
+    table = dataset.table.astype(np.float64)
+    model = LogisticRegression().fit(table, dataset.labels)
+    backwards = convert(table.iloc[:, ::-1])
+    found = simply_explain(model, backwards, dataset.labels, reference=backwards)
+    assert found.equals(simply_explain(model, table, dataset.labels))

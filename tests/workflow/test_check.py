@@ -50,3 +50,13 @@ def test_new_samples_in_other_units_are_refused_unless_that_is_turned_off(projec
     model = FinalModel.load(project.results / "models/d/lgr.model", allow_pickle=True)
     with pytest.raises(InputError, match="'large' lie far above"):
         model.predict(new)
+
+
+def test_two_views_of_one_table_are_not_ranked_as_independent(project, make_dataset):
+    dataset = make_dataset(40)
+    (2**dataset.table).assign(diagnosis=dataset.labels).to_csv(project.folder / "table.csv")
+    config = CONFIG.replace("[d]", "[d, logged]").replace("[lgr]", "[lgr, knn]")
+    project.write("config.yaml", config + "  logged: {base: d, transform: log2p1}\n")
+    project.run()
+    assert set(project.tables()["ranks.tsv"]["n_independent"]) == {1}
+    assert "share samples, so the ranks cannot" in (project.results / "report.html").read_text()

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
+from aggmap.columns import as_pandas
 from aggmap.explain.inputs import can_trace, split_model
 from aggmap.explain.network_probes import MapProbe, PlusProbe
 from aggmap.explain.pipeline_probe import PipelineProbe
@@ -19,6 +20,7 @@ from aggmap.models.average import WeightedAverage
 def probe_for(model: Any, table: ArrayLike, exact: bool = True) -> Probe:
     """Unless ``exact``, a probe may estimate its changes, where that is steadier or far quicker."""
     check_is_fitted(model)
+    table = as_pandas(table)
     if isinstance(model, AggMapNet):
         return MapProbe(model, table)
     if isinstance(model, AggMapNetPlusClassifier):

@@ -11,7 +11,7 @@ from scipy.special import softmax
 from sklearn.base import is_regressor
 from sklearn.utils import check_array
 
-from aggmap.columns import match_columns
+from aggmap.columns import as_pandas, match_columns
 from aggmap.errors import InputError, listing, suggestion
 
 # Sample numbers (n,), feature numbers (n,), and the outputs (n, n_outputs) before and after.
@@ -64,6 +64,7 @@ class Probe:
 
     def read(self, table: ArrayLike) -> np.ndarray:
         """The values that get replaced, (n_samples, n_features)."""
+        table = as_pandas(table)
         if self._named and isinstance(table, pd.DataFrame):
             table = match_columns(table, self.features)
         values = check_array(table, dtype=np.float64, order="C", ensure_all_finite="allow-nan")
