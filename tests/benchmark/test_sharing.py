@@ -9,12 +9,14 @@ from sklearn.impute import SimpleImputer
 from sklearn.model_selection import ParameterGrid, StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 
 from aggmap.benchmark import sharing
 from aggmap.benchmark.fitting import Fitter
 from aggmap.benchmark.preprocessing import MedianImputer
 from aggmap.benchmark.span import span_coordinates
 from aggmap.errors import InputError
+from aggmap.models.svm import RadialSVC
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.specs import Sharing, Task
 
@@ -68,6 +70,12 @@ SHARING_ENTRIES = [
     {"base": "knn", "scale": False},
     {"base": "svm", "grid": {"C": [1, 10], "gamma_factor": [0.3]}},
     {"base": "svm_linear", "grid": {"C": [0.001, 1]}},
+    {
+        "estimator": "sklearn.linear_model.RidgeClassifier",
+        "scale": True,
+        "grid": {"alpha": [10, 1000]},
+        "share": {"by": "span"},
+    },
     {"base": "xgb", "grid": {"max_depth": [1, 2], "n_estimators": [3, 8, 5]}},
     {"base": "lgb", "grid": {"min_child_samples": [3, 20], "n_estimators": [3, 8]}},
     {
@@ -164,6 +172,14 @@ def test_span_coordinates_keep_inner_products_and_distances(seed):
     for ours, table in ((inside, training), (outside, other)):
         np.testing.assert_allclose(ours @ inside.T, table @ training.T, atol=1e-9 * size**2)
         np.testing.assert_allclose(cdist(ours, inside), cdist(table, training), atol=1e-5 * size)
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_the_radial_svm_gives_libsvms_decision_values(n_classes):
+    values, codes = np.random.default_rng(0).normal(size=(40, 20)), np.arange(30) % n_classes
+    ours = RadialSVC(C=3, gamma_factor=2).fit(values[:30], codes)
+    expected = SVC(C=3, gamma=0.1).fit(values[:30], codes).decision_function(values[30:])
+    np.testing.assert_allclose(ours.decision_function(values[30:]), expected, atol=1e-10)
 
 
 @pytest.mark.parametrize("seed", range(8))

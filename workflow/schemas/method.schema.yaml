@@ -29,10 +29,21 @@ properties:
     properties:
       by: {enum: [span, rounds, warm_start]}
       along: {type: string}
-      holds_for: {type: array, items: {type: string}}
+      holds_for: {$ref: "#/$defs/names"}
     if: {properties: {by: {const: span}}}
     then: {properties: {along: false}}
     else: {required: [along]}
+  wide:
+    description: What bounds the estimator's cost on a wide table
+    type: [object, "null"]
+    additionalProperties: false
+    required: [above]
+    properties:
+      above: {type: integer, minimum: 0}
+      params: {type: object}
+      max_drawn: {$ref: "#/$defs/limits"}
+      max_in_tuning: {$ref: "#/$defs/limits"}
+      holds_for: {$ref: "#/$defs/names"}
   preprocess: {type: boolean}
   reduction: {type: [string, "null"]}
   select: {type: [integer, "null"], minimum: 1}
@@ -50,4 +61,6 @@ properties:
       one_fit: {type: boolean}
 
 $defs:
+  names: {type: array, items: {type: string}}
+  limits: {type: object, additionalProperties: {type: integer, minimum: 1}}
   values: {type: array, minItems: 1}

@@ -31,14 +31,23 @@ def make_estimator(address: str, params: Mapping[str, Any], seed: int, threads: 
             "comes with deriving from sklearn.base.BaseEstimator."
         )
     changes = {name: value for name, value in params.items() if name not in own}
-    for name, value in estimator.get_params().items():
-        match name.rpartition("__")[2]:
+    current = estimator.get_params()
+    for name, value in current.items():
+        part, _, own_name = name.rpartition("__")
+        # Unset, n_jobs is 1 in scikit-learn, which warns if some of its classes are given it.
+        # Other libraries take all cores, whatever the job was granted.
+        is_serial = value is None and _is_scikit_learns(current.get(part, estimator))
+        match own_name:
             case "random_state" if value is None:
                 changes.setdefault(name, seed)
-            case "n_jobs" if threads > 1 or value is not None:
+            case "n_jobs" if threads > 1 or not is_serial:
                 changes[name] = threads
     estimator.set_params(**changes)
     return estimator
+
+
+def _is_scikit_learns(estimator: Any) -> bool:
+    return type(estimator).__module__.startswith("sklearn.")
 
 
 def _find(address: str) -> Callable[..., Any]:

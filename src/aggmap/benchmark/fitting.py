@@ -69,12 +69,13 @@ class Fitter:
     patients: pd.Series | None = None
     progress: Progress = UNSAVED
 
-    def estimator(self, setting: Setting) -> Any:
-        """The last step, not yet fitted."""
+    def estimator(self, setting: Setting, n_features: int = 0, tuning: bool = False) -> Any:
+        """The last step, not yet fitted. The method's ``wide`` goes by the other two arguments."""
         assert self.method.estimator
         parts = ("reduction__", "layout__") if self.method.layout else ("reduction__",)
         own = {name: value for name, value in setting.items() if not name.startswith(parts)}
-        params = self.method.params | own
+        fixed, wide = self.method.params, self.method.wide
+        params = wide.apply(fixed, own, n_features, tuning) if wide else fixed | own
         estimator = make_estimator(self.method.estimator, params, self.seed, self.threads)
         if self.method.share:
             check_sharing(self.method.share, estimator)
@@ -119,7 +120,7 @@ class Fitter:
         if self.method.is_network:
             return (self._validate_network(it, training, validation, n_classes) for it in settings)
         steps, prepared, names = self._preprocess(settings[0], training)
-        estimators = [self._estimator_for(setting, names) for setting in settings]
+        estimators = [self._estimator_for(setting, names, tuning=True) for setting in settings]
         held_out = apply_steps(steps, validation[0])
         return (
             HeldOut(_checked(probabilities, (len(validation[1]), n_classes)))
@@ -181,9 +182,9 @@ class Fitter:
         folds = cache(partial(self._calibration_folds, table.index, codes))
         return steps, Training(values, codes, folds), names
 
-    def _estimator_for(self, setting: Setting, names: np.ndarray) -> Any:
+    def _estimator_for(self, setting: Setting, names: np.ndarray, tuning: bool = False) -> Any:
         """The last step, for the columns ``names``."""
-        estimator = self.estimator(setting)
+        estimator = self.estimator(setting, len(names), tuning)
         if self.make_layout:
             estimator.set_params(layout=self.make_layout(under("layout__", setting)))
         else:

@@ -5,7 +5,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
+from sklearn.utils.validation import validate_data
 
 
 class RadialSVC(ClassifierMixin, BaseEstimator):
@@ -35,7 +37,13 @@ class RadialSVC(ClassifierMixin, BaseEstimator):
         return self
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
-        return self.model_.decision_function(X)
+        model = self.model_
+        if len(self.classes_) > 2:
+            return model.decision_function(X)
+        # libsvm takes one pair of rows at a time. On a wide table, one product is far quicker.
+        rows = validate_data(model, X, dtype=np.float64, reset=False)
+        kernel = rbf_kernel(rows, model.support_vectors_, gamma=model.gamma)
+        return kernel @ model.dual_coef_[0] + model.intercept_[0]
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         return self.model_.predict(X)

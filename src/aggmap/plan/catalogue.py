@@ -7,11 +7,13 @@ from typing import Any
 
 from aggmap.errors import InputError, listing, suggestion
 from aggmap.plan.schema import Entry, merge, read_yaml, validate
-from aggmap.plan.specs import AFTER_PREPARING, Component, Cost, Method, Sharing, Task
+from aggmap.plan.specs import AFTER_PREPARING, Component, Cost, Method, Sharing, Task, WideLimits
 
 # With one of these, a user's entry stands alone even if a built-in one has the same id.
 _DEFINING_KEYS = {"base", "estimator", "rule", "members", "table", "geo", "sklearn"}
 _SEARCHABLE_LAYOUT_PARAMS = ("layout__n_channels", "layout__scaling")
+# These keys are written for an entry's own parameters, so a variant inherits them on conditions.
+_SPEED_KEYS = ("share", "wide")
 _OTHER_PARTS = ("layout__", "reduction__")
 _OWN_LAYOUT_PARAMS = {
     "AggMap": (
@@ -109,7 +111,7 @@ class Catalogue:
         if "layout" in entry:
             _check_layout_method(id, entry)
             layout = self._layout(entry["layout"], task, fixed)
-        share = entry.get("share")
+        share, wide = (_overlay(entry.get(key) or {}, {"holds_for": None}) for key in _SPEED_KEYS)
         plain = ("estimator", "rule", "preprocess", "select", "scale", "tune_epochs")
         return Method(
             params=params,
@@ -118,7 +120,8 @@ class Catalogue:
             layout=layout,
             max_features=task.entry.get("max_features"),
             min_variance=task.entry.get("min_variance"),
-            share=Sharing(share["by"], share.get("along")) if share else None,
+            share=Sharing(**share) if share else None,
+            wide=WideLimits(**wide) if wide and task.protocol == "strict" else None,
             **{key: entry[key] for key in plain if key in entry},
         )
 
@@ -190,18 +193,19 @@ def _change_method(entry: Entry, changes: Entry) -> Entry:
     changed = {**entry, **changes, "params": merge(entry.get("params", {}), fixed)}
     changed["grid"] = [grid for index, grid in enumerate(grids) if grid not in grids[:index]]
     changed.pop("base", None)
-    if entry.get("share") and "share" not in changes and not _sharing_holds(entry, changed):
-        del changed["share"]
+    for key in _SPEED_KEYS:
+        if entry.get(key) and key not in changes and not _still_holds(key, entry, changed):
+            del changed[key]
     return changed
 
 
-def _sharing_holds(entry: Entry, changed: Entry) -> bool:
-    """Whether ``changed`` differs from ``entry`` only where its ``share`` is declared to hold."""
+def _still_holds(key: str, entry: Entry, changed: Entry) -> bool:
+    """Whether ``changed`` differs from ``entry`` only where ``entry[key]`` is declared to hold."""
     if changed.get("estimator") != entry.get("estimator"):
         return False
     before, after = _estimator_values(entry), _estimator_values(changed)
     differing = {name for name in before | after if before.get(name) != after.get(name)}
-    return differing <= {entry["share"].get("along"), *entry["share"].get("holds_for", ())}
+    return differing <= {entry[key].get("along"), *entry[key].get("holds_for", ())}
 
 
 def _estimator_values(entry: Entry) -> Entry:

@@ -98,6 +98,39 @@ class Cost:
 
 
 @dataclass(frozen=True)
+class WideLimits:
+    """What bounds an estimator's cost where it gets more than ``above`` features.
+
+    Attributes
+    ----------
+    params : dict
+        Further fixed parameters.
+    max_drawn : dict
+        For a parameter that is a share of the features, the most features that it may come to.
+    max_in_tuning : dict
+        For a fixed parameter, its largest value in the inner folds.
+    """
+
+    above: int
+    params: Entry = field(default_factory=dict)
+    max_drawn: dict[str, int] = field(default_factory=dict)
+    max_in_tuning: dict[str, int] = field(default_factory=dict)
+
+    def apply(self, fixed: Entry, searched: Entry, n_features: int, tuning: bool) -> Entry:
+        """The estimator's parameters on ``n_features`` features."""
+        if n_features <= self.above:
+            return fixed | searched
+        if tuning:
+            limits = self.max_in_tuning
+            fixed = fixed | {key: min(fixed[key], limits[key]) for key in limits if key in fixed}
+        params = fixed | self.params | searched
+        for name, most in self.max_drawn.items():
+            if isinstance(params.get(name), float):  # not a count, nor a word such as "sqrt"
+                params[name] = min(params[name], most / n_features)
+        return params
+
+
+@dataclass(frozen=True)
 class Method:
     """A method's entry, with all that it refers to filled in. docs/methods.md explains the keys."""
 
@@ -114,6 +147,7 @@ class Method:
     max_features: int | None = None
     min_variance: float | None = None
     share: Sharing | None = None
+    wide: WideLimits | None = None
 
     @property
     def is_network(self) -> bool:

@@ -34,6 +34,11 @@ rf:
   cost: {per_sample: 3.0e-6, per_value: 4.0e-9, times: [n_estimators]}
   params: {n_estimators: 500}
   grid: {max_features: [sqrt, 0.1], min_samples_leaf: [1, 3]}
+  wide:
+    above: &wide 4000
+    max_drawn: {max_features: 400}
+    max_in_tuning: {n_estimators: 100}
+    holds_for: [n_estimators, min_samples_leaf, max_depth, class_weight, criterion, random_state]
 
 lgr:
   title: Logistic regression
@@ -78,6 +83,15 @@ xgb:
       learning_rate, max_depth, max_bin, subsample, colsample_bytree, reg_alpha, reg_lambda,
       min_child_weight, gamma, scale_pos_weight, random_state,
     ]
+  wide:
+    above: *wide
+    # The default method builds histograms of all features, drawn or not.
+    params: {tree_method: exact}
+    max_drawn: {colsample_bytree: 600}
+    holds_for: [
+      n_estimators, learning_rate, max_depth, subsample, reg_alpha, reg_lambda,
+      min_child_weight, gamma, scale_pos_weight, random_state,
+    ]
 
 lgb:
   title: LightGBM
@@ -101,6 +115,14 @@ lgb:
     along: n_estimators
     holds_for: [
       learning_rate, max_depth, max_bin, subsample, colsample_bytree, reg_alpha, reg_lambda,
+      num_leaves, min_child_samples, min_data_in_bin, class_weight, random_state,
+    ]
+  wide:
+    above: *wide
+    params: {enable_bundle: false}  # looking for sparse features to merge is slow
+    max_drawn: {colsample_bytree: 600}
+    holds_for: [
+      n_estimators, learning_rate, max_depth, max_bin, subsample, reg_alpha, reg_lambda,
       num_leaves, min_child_samples, min_data_in_bin, class_weight, random_state,
     ]
 
