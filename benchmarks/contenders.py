@@ -25,19 +25,27 @@ class Ours:
     def fit_map(self, table, quickly=False):
         return self.AggMap(random_state=0).fit(table)
 
+    def quick_layout(self, table, channels):
+        """Real channels in the table's own order, which saves the embedding."""
+        from aggmap.maps.rivals import OrderedLayout
+
+        return OrderedLayout(n_channels=channels).fit(table)
+
     def transform(self, layout, table):
         return layout.transform(table)
 
-    def network(self, table, labels, layout, kernel, batch, epochs):
+    def network(self, table, labels, layout, channels, kernel, batch, epochs):
         """A function that trains, and gives the model."""
         from sklearn.frozen import FrozenEstimator
 
         from aggmap import AggMapNetClassifier
-        from aggmap.maps.rivals import OrderedLayout
 
-        layout = FrozenEstimator(layout or OrderedLayout().fit(table))
+        layout = FrozenEstimator(layout)
         settings = {"kernel_size": kernel, "batch_size": batch, "epochs": epochs, "verbose": False}
         return lambda: AggMapNetClassifier(layout, **settings).fit(table, labels)
+
+    def predict(self, model, table):
+        return model.predict_proba(table)
 
     def explain(self, model, layout, table, labels):
         from aggmap import simply_explain
@@ -56,18 +64,25 @@ class Original:
     def fit_map(self, table, quickly=False):
         return self.AggMap(table, by_scipy=quickly, n_cpus=1).fit(verbose=0)
 
+    def quick_layout(self, table, channels):
+        return None
+
     def transform(self, layout, table):
         return layout.batch_transform(table.to_numpy(), n_jobs=1)
 
-    def network(self, table, labels, layout, kernel, batch, epochs):
+    def network(self, table, labels, layout, channels, kernel, batch, epochs):
         if layout:
             images = self.transform(layout, table)
         else:  # It cannot map a wide table, and training takes as long on any image of that size.
             rows = int(np.ceil(table.shape[1] ** 0.5))
-            shape = len(table), rows, -(-table.shape[1] // rows), 5
+            shape = len(table), rows, -(-table.shape[1] // rows), channels
             images = np.random.default_rng(0).random(shape, np.float32)
+        self.images = images
         model = self.AggMapNet.MultiClassEstimator(epochs, kernel, batch_size=batch, gpuid=-1)
         return lambda: (model.fit(images, np.eye(2)[labels]), model)[1]
+
+    def predict(self, model, table):
+        return model.predict_proba(np.resize(self.images, (len(table), *self.images.shape[1:])))
 
     def explain(self, model, layout, table, labels):
         explainer = self.AggMapNet.simply_explainer(model, layout, backgroud="global_min")
@@ -117,9 +132,15 @@ def measure(name, work, table, labels, settings):
         layout = who.fit_map(table, quickly=True)
         model = who.network(table, labels, layout, *settings)()
         return timed(who.explain, model, layout, table, labels)[1]
+    if work == "predict":  # for each sample, after a first call that traces
+        layout = who.quick_layout(table, settings[0])
+        model = who.network(table[:16], np.arange(16) % 2, layout, *settings)()
+        who.predict(model, table[:16])
+        return {clock: it / len(table) for clock, it in timed(who.predict, model, table)[1].items()}
     # What further epochs add to a fit of one, for each sample: tracing cancels out.
-    kernel, batch, more = settings
-    fits = [who.network(table, labels, None, kernel, batch, epochs) for epochs in (1, 1, 1 + more)]
+    *shape, more = settings
+    layout = who.quick_layout(table, shape[0])
+    fits = [who.network(table, labels, layout, *shape, epochs) for epochs in (1, 1, 1 + more)]
     _, short, long = (timed(fit)[1] for fit in fits)
     return {clock: (long[clock] - short[clock]) / (more * len(table)) for clock in long}
 

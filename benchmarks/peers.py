@@ -1,9 +1,10 @@
 """Our speed beside the fastest peer's: each in a fresh process, on one thread.
 
-    python benchmarks/peers.py DATA --original PEER/bin/python [--cases map-1500 ...]
+    python benchmarks/peers.py DATA --original PEER/bin/python [--checkout OTHER] [--cases ...]
 
-DATA is laid out like downloads/, with the files of cov_d, cell_cycle and tcga_t5. The authors'
-package needs an environment of its own; without --original, it is skipped:
+DATA is laid out like downloads/, with the files of cov_d, cell_cycle, tcga_t5 and mnist.
+OTHER is another checkout of this project, to be timed as well. The authors' package needs
+an environment of its own; without --original, it is skipped:
 
     conda create --prefix PEER --channel conda-forge python=3.8 pip
     PEER/bin/pip install aggmap==1.2.1 lapjv==1.3.24
@@ -24,40 +25,42 @@ from aggmap.datasets.prepare import prepare
 from aggmap.plan.catalogue import Catalogue
 
 HERE = Path(__file__).parent
+ALL_GENES = {"base": "tcga_t5", "features": None}
 
-# name: work, table, peer, and for networks the kernel size, batch size and epochs
+# name: work, table, peer, and for networks the channels, kernel size, batch size and epochs
 CASES = {
-    "map-1500": ("map", (500, 1500), "original"),
-    "map-5162": ("map", "cell_cycle", "textbook"),
-    "map-10381": ("map", "tcga_t5", "textbook"),
-    "map-17970": ("map", "most_genes", "matmul"),
-    "transform": ("transform", (500, 1500), "original"),
-    "epoch-10x9": ("epoch", (272, 88), "original", 11, 4, 15),
-    "epoch-39x39": ("epoch", (128, 1486), "original", 13, 8, 6),
-    "epoch-135x134": ("epoch", (32, 17_970), "original", 13, 8, 3),
-    "explain": ("explain", "cov_d", "original", 11, 4, 1),
+    "map-1500": ("map", ("synthetic", 500, 1500), "original"),
+    "map-5162": ("map", ("cell_cycle",), "textbook"),
+    "map-10381": ("map", ("tcga_t5",), "textbook"),
+    "map-17970": ("map", ("genes", None, 17_970), "matmul"),
+    "transform": ("transform", ("synthetic", 500, 1500), "original"),
+    "epoch-10x9": ("epoch", ("cov_d", 272), "original", 5, 11, 4, 10),
+    "epoch-28x28": ("epoch", ("mnist", 2048), "original", 1, 3, 64, 3),
+    "epoch-39x39": ("epoch", ("genes", 272, 1486), "original", 5, 13, 8, 6),
+    "epoch-135x134": ("epoch", ("genes", 80, 17_970), "original", 5, 13, 8, 4),
+    "predict-135x134": ("predict", ("genes", 160, 17_970), "original", 5, 13, 8, 1),
+    "explain": ("explain", ("cov_d",), "original", 5, 11, 4, 1),
 }
 
 
-def load(source, data):
-    if isinstance(source, tuple):
-        return synthetic(*source), np.arange(source[0]) % 2
-    catalogue = Catalogue(HERE.parent / "workflow", {})
-    if source != "most_genes":
-        dataset = prepare(catalogue.dataset(source, "strict"), data)
-        return dataset.table, dataset.codes
-    dataset = prepare(
-        catalogue.dataset("tcga_t5", "strict") | {"features": None, "expect": {}}, data
-    )
-    return dataset.table[dataset.table.var().nlargest(17_970).index], dataset.codes
+def load(data, name, n_samples=None, n_features=None):
+    """A synthetic table, the most variable genes of five cancers, or a built-in dataset."""
+    if name == "synthetic":
+        return synthetic(n_samples, n_features), np.arange(n_samples) % 2
+    catalogue = Catalogue(HERE.parent / "workflow", {"datasets": {"genes": ALL_GENES}})
+    dataset = prepare(catalogue.dataset(name, "strict"), data)
+    table = dataset.table[:n_samples]
+    if n_features:
+        table = table[table.var().nlargest(n_features).index]
+    return table, dataset.codes[:n_samples] % 2
 
 
-def run(python, contender, work, table, settings):
+def run(python, contender, work, table, settings, checkout=None):
     result = table.with_name(f"{contender}.json")
     command = [python, HERE.resolve() / "contenders.py", contender, work, table, result]
     done = subprocess.run(
         [*command, *map(str, settings)],
-        env=os.environ | ONE_THREAD,
+        env=os.environ | ONE_THREAD | {"PYTHONPATH": f"{checkout}/src" if checkout else ""},
         cwd=table.parent,
         capture_output=True,
         text=True,
@@ -73,26 +76,29 @@ def main():
     )
     parser.add_argument("data", type=Path)
     parser.add_argument("--original", type=os.path.abspath, metavar="PYTHON")
+    parser.add_argument("--checkout", type=os.path.abspath, metavar="OTHER")
     parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
     arguments = parser.parse_args()
     for case in arguments.cases:
         work, source, peer, *settings = CASES[case]
-        values, labels = load(source, arguments.data)
-        pythons = {"ours": sys.executable, peer: sys.executable, "original": arguments.original}
+        values, labels = load(arguments.data, *source)
+        # name: the Python to run, the contender, and the checkout that it imports
+        runs = {"ours": (sys.executable, "ours", HERE.resolve().parent)}
+        if arguments.checkout:
+            runs["the other checkout"] = sys.executable, "ours", arguments.checkout
+        if peer != "original":
+            runs[peer] = sys.executable, peer, HERE.resolve().parent
+        elif arguments.original:
+            runs[peer] = arguments.original, peer, None
         with TemporaryDirectory() as folder:
-            table = Path(folder, "table.npz")
+            table, cpu = Path(folder, "table.npz"), {}
             np.savez(table, values=values, labels=labels)
-            cpu = {}
-            for name in ("ours", peer):
-                if not pythons[name]:
-                    print(f"{case}: the authors' package is skipped; see --help", flush=True)
-                    continue
-                result = run(pythons[name], name, work, table, settings)
+            for name, (python, contender, checkout) in runs.items():
+                result = run(python, contender, work, table, settings, checkout)
                 cpu[name] = result["cpu"]
                 figures = ", ".join(f"{key} {value:.3g}" for key, value in result.items())
-                print(f"{case} {values.shape}, {name}: {figures}", flush=True)
-        if peer in cpu:
-            print(f"{case}: {peer} / ours = {cpu[peer] / cpu['ours']:.3g}", flush=True)
+                ratio = f"{cpu[name] / cpu['ours']:.3g} times ours"
+                print(f"{case} {values.shape}, {name}: {figures}; {ratio}", flush=True)
 
 
 if __name__ == "__main__":

@@ -105,7 +105,7 @@ def test_a_block_equals_the_plain_one(
     exact = kind == "whole numbers" and not by_winograd
     with (
         patch.object(operations, "FEWEST_CELLS_FOR_WINOGRAD", 0 if by_winograd else np.inf),
-        patch.object(operations, "N_THREADS", n_threads),
+        patch.multiple(operations, N_THREADS=n_threads, FEWEST_CELLS_PER_THREAD=1),
     ):
         compare_stages("pool_losers", 32 * block, [5, 3, 1], inputs, whole_map, rng, kind, exact)
 
@@ -165,3 +165,27 @@ def test_the_kernels_are_right_with_narrower_registers(tmp_path):
     narrow = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": tmp_path}
     command = [sys.executable, "-m", "pytest", __file__, "-k", "first_stage or a_block"]
     subprocess.run(command, env=os.environ | narrow, check=True)
+
+
+@pytest.mark.parametrize("side", [6, 24])
+def test_a_training_step_leaves_no_order_of_summing_to_tensorflow(side):
+    """AddN starts from whichever term's memory is free, so with three terms its rounding varies."""
+    import tensorflow as tf
+
+    from aggmap.models.architectures import aggmapnet
+    from aggmap.models.backend import keras
+
+    def most_terms(plain):
+        model = keras.Model(*aggmapnet((side, side, 2), 2, 5, 2, (8,), 0.0, False, plain))
+
+        @tf.function(autograph=False)
+        def gradients(maps):
+            with tf.GradientTape() as tape:
+                outputs = model(maps, training=True)
+            return tape.gradient(outputs, model.trainable_weights)
+
+        graph = gradients.get_concrete_function(tf.TensorSpec((16, side, side, 2))).graph
+        sums = [len(op.inputs) for op in graph.get_operations() if op.type == "AddN"]
+        return max(sums, default=0)
+
+    assert most_terms(plain=False) <= 2 < most_terms(plain=True)

@@ -17,6 +17,7 @@ from aggmap.models.sparse.vectors import aligned
 
 Result = TypeVar("Result")
 N_THREADS = numba.config.NUMBA_NUM_THREADS
+FEWEST_CELLS_PER_THREAD = 2000  # with fewer, starting it takes longer than its work
 # In a batch. With fewer, transforming the weights costs more than it saves.
 FEWEST_CELLS_FOR_WINOGRAD = 400
 
@@ -36,18 +37,14 @@ def pool_map_convolution(maps: Any, weights: Any, whole_map: bool) -> Any:
 
     def forward(maps: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         maxima, winners = (aligned(len(maps), *pooled_shape) for _ in range(2))
-        _in_threads(
-            lambda part: kernels.convolve_and_pool_maps(
-                maps[part],
-                weights,
-                *pooling,
-                maxima[part],
-                winners[part],
-                aligned(*row_shape),
-            ),
-            len(maps),
-            multiple=GROUP,
-        )
+
+        def fill(part: slice) -> None:
+            results = maxima[part], winners[part]
+            kernels.convolve_and_pool_maps(
+                maps[part], weights, *pooling, *results, aligned(*row_shape)
+            )
+
+        _in_threads(fill, maps.shape, multiple=GROUP)
         return maxima, winners
 
     def backward(maps: np.ndarray, upstream: np.ndarray, winners: np.ndarray) -> np.ndarray:
@@ -58,7 +55,7 @@ def pool_map_convolution(maps: Any, weights: Any, whole_map: bool) -> Any:
             )
             return gradient
 
-        return _total(_in_threads(share, len(maps), multiple=GROUP))
+        return _total(_in_threads(share, maps.shape, multiple=GROUP))
 
     def unpool(upstream: np.ndarray, winners: np.ndarray) -> np.ndarray:
         gradient = aligned(*sums_shape, zeros=True)
@@ -105,7 +102,7 @@ def pool_convolutions(inputs: Any, branches: Sequence[Any], whole_map: bool) -> 
             for some, sums in winograd.convolve(inputs[part], first_weights):
                 kernels.pool(sums, *pooling, maxima[part][some], winners[part][some], 0)
 
-        _in_threads(fill, len(inputs))
+        _in_threads(fill, inputs.shape)
         return maxima, winners
 
     def forward(inputs: Any, branches: Sequence[Any]) -> list[Any]:
@@ -128,7 +125,7 @@ def pool_convolutions(inputs: Any, branches: Sequence[Any], whole_map: bool) -> 
                 )
             return gradients
 
-        shares = _in_threads(share, len(inputs))
+        shares = _in_threads(share, inputs.shape)
         return [input_gradient, *map(_total, zip(*shares, strict=True))]
 
     @tf.custom_gradient
@@ -177,9 +174,13 @@ def _call(function: Callable[..., Any], arguments: list[Any], shapes: list[Any])
     return results
 
 
-def _in_threads(work: Callable[[slice], Result], n_samples: int, multiple: int = 1) -> list[Result]:
-    """Give each thread a part of the batch, whose size is a ``multiple``."""
-    size = multiple * ceil(n_samples / N_THREADS / multiple)
+def _in_threads(
+    work: Callable[[slice], Result], shape: Sequence[int], multiple: int = 1
+) -> list[Result]:
+    """Give each thread a part of a batch of this ``shape``. A part's size is a ``multiple``."""
+    n_samples, rows, columns, _ = shape
+    size = max(n_samples / N_THREADS, FEWEST_CELLS_PER_THREAD / (rows * columns))
+    size = multiple * ceil(size / multiple)
     parts = [slice(start, start + size) for start in range(0, n_samples, size)]
     if len(parts) == 1:
         return [work(parts[0])]
