@@ -116,6 +116,19 @@ def test_a_variant_does_not_inherit_sharing_that_might_not_hold(make_fitter, ent
     assert_agrees_with_plain_fits(fitter, *training_and_held_out(n_classes=2))
 
 
+def test_an_estimator_that_changes_its_input_spoils_no_other_setting(make_fitter, tmp_path):
+    (tmp_path / "doubling.py").write_text(
+        "from sklearn.linear_model import LogisticRegression\n"
+        "class Doubling(LogisticRegression):\n"
+        "    def fit(self, X, y):\n"
+        "        X *= 2\n"
+        "        return super().fit(X, y)\n"
+    )
+    entry = {"estimator": f"{tmp_path}/doubling.py:Doubling", "scale": True}
+    fitter = make_fitter(entry | {"grid": {"C": [0.01, 0.1]}})
+    assert_agrees_with_plain_fits(fitter, *training_and_held_out())
+
+
 def test_sharing_follows_overrides_and_a_studys_changes(root):
     methods = {"knn": {"params": {"metric": "manhattan"}}, "mine": {"base": "knn"}}
     catalogue = Catalogue(root / "workflow", {"methods": methods})

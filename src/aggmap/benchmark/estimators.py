@@ -47,7 +47,9 @@ def make_estimator(address: str, params: Mapping[str, Any], seed: int, threads: 
 
 
 def _is_scikit_learns(estimator: Any) -> bool:
-    return type(estimator).__module__.startswith("sklearn.")
+    """Whether it is one of scikit-learn's estimators or derives from one."""
+    fitting_classes = (cls for cls in type(estimator).__mro__ if "fit" in vars(cls))
+    return any(cls.__module__.startswith("sklearn.") for cls in fitting_classes)
 
 
 def _find(address: str) -> Callable[..., Any]:

@@ -120,7 +120,8 @@ class Fitter:
         if self.method.is_network:
             return (self._validate_network(it, training, validation, n_classes) for it in settings)
         steps, prepared, names = self._preprocess(settings[0], training)
-        estimators = [self._estimator_for(setting, names, tuning=True) for setting in settings]
+        # Made as they are needed, so that a grid's fitted models are not all in memory.
+        estimators = (self._estimator_for(setting, names, tuning=True) for setting in settings)
         held_out = apply_steps(steps, validation[0])
         return (
             HeldOut(_checked(probabilities, (len(validation[1]), n_classes)))

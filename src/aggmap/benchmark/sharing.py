@@ -4,7 +4,8 @@ Each takes unfitted estimators, one for each setting, and yields their held-out 
 same order.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from inspect import signature
 from itertools import islice
@@ -57,17 +58,17 @@ def check_sharing(sharing: Sharing, estimator: Any) -> None:
 
 
 def held_out_probabilities(
-    sharing: Sharing | None, estimators: Sequence[Any], training: Training, held_out: Any
+    sharing: Sharing | None, estimators: Iterable[Any], training: Training, held_out: Any
 ) -> Iterator[np.ndarray]:
     """With ``sharing.along``, the estimators must differ in that parameter alone."""
     match sharing:
         case Sharing("span") if span_is_smaller(training.values):
             return _on_span(estimators, training, held_out)
-        case Sharing("rounds", str(along)) if all(it.get_params()[along] for it in estimators):
-            return _by_rounds(estimators, training, held_out, along)
+        case Sharing("rounds", str(along)):
+            return _by_rounds(list(estimators), training, held_out, along)
         case Sharing("warm_start", str(along)):
-            return _with_warm_starts(estimators, training, held_out, along)
-    return (training.fit(each).predict_proba(held_out) for each in estimators)
+            return _with_warm_starts(list(estimators), training, held_out, along)
+    return _one_by_one(estimators, training, held_out)
 
 
 def fit_alone(sharing: Sharing | None, estimator: Any, training: Training) -> Any:
@@ -85,7 +86,16 @@ def fit_alone(sharing: Sharing | None, estimator: Any, training: Training) -> An
     return model
 
 
-def _on_span(estimators: Sequence[Any], training: Training, held_out: Any) -> Iterator[np.ndarray]:
+def _one_by_one(
+    estimators: Iterable[Any], training: Training, held_out: Any
+) -> Iterator[np.ndarray]:
+    """Each gets its own copy of the rows, as an estimator may change them in place."""
+    for estimator in estimators:
+        model = replace(training, values=deepcopy(training.values)).fit(estimator)
+        yield model.predict_proba(deepcopy(held_out))
+
+
+def _on_span(estimators: Iterable[Any], training: Training, held_out: Any) -> Iterator[np.ndarray]:
     """One Gram matrix serves all settings, and their calibration folds."""
     coordinates, held_out = span_coordinates(training.values, held_out)
     narrow = replace(training, values=coordinates)
@@ -106,6 +116,8 @@ def _by_rounds(
 ) -> Iterator[np.ndarray]:
     """A booster with fewer rounds is the start of the one with most."""
     counts = [each.get_params()[along] for each in estimators]
+    if None in counts:  # XGBoost's default
+        return _one_by_one(estimators, training, held_out)
     longest = training.fit(estimators[counts.index(max(counts))])
     predict_after = _predictor_by_rounds(longest)
     assert predict_after
