@@ -1,6 +1,8 @@
 """What the benchmarks share. The authors' package runs it too, so it keeps to Python 3.8."""
 
+import json
 import os
+import sys
 import time
 from pathlib import Path
 
@@ -30,6 +32,19 @@ def peak_gb():
     """The most memory that this process has held. Unlike ru_maxrss, it omits the parent's."""
     status = Path("/proc/self/status").read_text()
     return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e9
+
+
+def record_job(file):
+    """Append this process's CPU time and memory to ``file``, with its rule if it is a job."""
+    job = getattr(sys.modules["__main__"], "snakemake", None)
+    record = {
+        "rule": getattr(job, "rule", ""),
+        "method": getattr(job, "wildcards", {}).get("method", ""),
+        "cpu": sum(os.times()[:4]),
+        "gb": peak_gb(),
+    }
+    with Path(file).open("a") as records:
+        print(json.dumps(record), file=records)
 
 
 def synthetic(n_samples, n_features):
