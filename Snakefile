@@ -31,7 +31,7 @@ for rule_file in plan.rule_files:
 onstart:
     hold_lock(plan.folder)
     drop_default_rate_limit()
-    gc.freeze()  # the plan and the graph of jobs last to the end, so no collection need scan them
+    record_sources(plan, replace=False)
 
 
 # No receipt outlives a run, so the next one verifies a download before it reads it.
@@ -43,6 +43,7 @@ onsuccess:
     shutil.rmtree(paths.RECEIPTS, ignore_errors=True)
     repeat_warnings()
     logger.info(f"The results are in {plan.folder.resolve()}")
+    gc.freeze()  # or the interpreter would scan every object as it exits
 
 
 rule all:

@@ -11,7 +11,7 @@ from aggmap.archive import StrPath
 TEXT_COLUMNS = (
     *("experiment", "dataset", "protocol", "method", "setting", "perturbation", "cut_down"),
     *("sample", "group", "label", "predicted", "class", "feature", "layout", "other", "chosen"),
-    *("prefit", "study", "condition", "first", "second", "member"),
+    *("prefit", "study", "condition", "first", "second", "member", "backend", "device"),
     *("measured_in", "departures", "datasets", "run", "copy_of", "level", "revision", "processor"),
     *("data_key", "splits_key", "settings_key"),
 )

@@ -8,6 +8,7 @@ from aggmap.errors import InputError
 from aggmap.plan.plan import Plan
 
 RUN = "name: test\nrun: {datasets: [cov_d], methods: [aggmapnet, rf]}\n"
+TRIED = list(range(100))
 
 
 @pytest.fixture
@@ -32,6 +33,12 @@ def cells(plan):
         (RUN.replace("name: test", "name: ../up"), "a name of letters"),
         ("name: test\ndatasets: {}", "give either `run` or `experiments`"),
         (RUN + "cv: {outer: 1}", "at cv.outer: 1 is less than the minimum of 2"),
+        (RUN + "cv: {repeats: 100000}", "at cv.repeats: 100000 is greater than the maximum"),
+        pytest.param(
+            RUN + yaml.safe_dump({"methods": {"rf": {"grid": dict.fromkeys("abcd", TRIED)}}}),
+            "methods.rf.grid: it has 100,000,000 settings",
+            id="huge grid",
+        ),
         (RUN + "methods: {rf: {param: {}}}", "at methods.rf: unknown key 'param'.*'params'"),
         (RUN + "methods: {rff: {params: {}}}", "methods.rff.*Did you mean 'rf'"),
         (RUN + "methods: {rf: {grid: {max_depth: 3}}}", "grid.max_depth: expected a list"),

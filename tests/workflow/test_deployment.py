@@ -42,7 +42,6 @@ def test_slurm_gives_the_local_tables_and_retries_a_cancelled_job(new_project, m
     monkeypatch.setenv("HOME", "/dev/null/home")  # not even root can write there
     running = project.start(
         *("--profile", project.root / "profiles/slurm", *QUICK_SLURM),
-        *("--set-resources", "evaluate_network:gpu=1"),
     )
     project.wait_for("results/*/work/cells/*/aggmapnet/*/*.unfinished", running)
     (network,) = [id for id, what in slurm_jobs("%i|%k") if "evaluate_network" in what]
@@ -91,3 +90,12 @@ def test_a_gpu_can_be_given_to_the_networks_alone(project):
     with_gpu = [job for job in jobs if "gpu=1" in job]
     assert {job.partition(":")[0] for job in with_gpu} == {"evaluate_network", "fit_final_network"}
     assert {re.search(r"method=(\w+)", job)[1] for job in with_gpu} == {"aggmapnet"}
+
+
+@pytest.mark.slow
+def test_a_network_that_asked_for_a_gpu_does_not_train_without_one(project, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    project.write("config.yaml", CONFIG.replace("METHODS", "yu_mlp"))
+    output = project.run("--set-resources", "evaluate_network:gpu=1", fails=True)
+    assert "asked for a GPU, but tensorflow finds none" in output
+    assert not list(project.results.glob("work/cells/*/*/*/*"))

@@ -1,6 +1,7 @@
 """The workflow from end to end, as a user runs it."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -59,6 +60,9 @@ def test_from_two_files_to_a_report_biomarkers_and_predictions(with_table):
         "datasets"
     ]
     assert set(facts["checksums"]) == {"table.csv", "labels.csv"}
+    assert facts["hardware"] == [
+        {"method": "lgr", "backend": "sklearn", "device": "cpu", "n_folds": 3}
+    ]
 
     new = table(project, "new_samples.tsv")
     assert list(new["sample"]) == [f"new00{number}" for number in range(6)]
@@ -180,6 +184,9 @@ def test_an_ensemble_is_the_weighted_average_and_serves_like_any_method(with_ens
     np.testing.assert_allclose(clean, table(project, "summary.tsv")["mean"])
     top = set(table(project, "biomarkers.tsv")["feature"][:3])
     assert top == {"PC(16:0/18:1)", "[M+H]+", "1,5-AG"}
+    assert not list(project.results.glob("work/cells/sepsis/ensemble/**/*.pickle"))
+    fits = table(project, "scores.tsv").query("method == 'aggmapnet'")
+    assert set(fits["backend"] + " " + fits["device"]) <= {"tensorflow cpu", "tensorflow gpu"}
     assert "Ensemble weights" in (project.results / "report.html").read_text()
 
 
@@ -193,9 +200,33 @@ def test_results_follow_the_config_and_the_table_without_snakemakes_records(with
         )
         project.run()
         assert set(table(project, "scores.tsv")["chosen"]) == {f'{{"C": {penalty}}}'}
+    shutil.rmtree(project.folder / ".snakemake")
+    assert not project.pending()
+
+    (record,) = project.results.glob("work/data/*/*.sources")
+    recorded = record.read_text()
+    record.write_text(json.dumps(json.loads(recorded) | {"": "another release"}))
+    assert project.pending()["evaluate_folds"] == 1
+    record.write_text(recorded)
+
     rows = (project.folder / "table.csv").read_text().splitlines()
     project.write("table.csv", "\n".join([rows[0], *rows[:0:-1]]))
+    os.utime(project.folder / "table.csv", (0, 0))
     assert project.pending()["evaluate_folds"] == 1
+
+
+@pytest.mark.slow
+def test_braces_in_paths_are_text_and_no_stale_model_stays(with_table):
+    project = with_table
+    for name in ("table", "new"):
+        (project.folder / f"{name}.csv").rename(project.folder / f"{name} {{v2}}.csv")
+    for method in ("lgr", "knn"):
+        text = config(method, dataset="predict: 'new {v2}.csv'")
+        project.write("config.yaml", text.replace("table.csv", "'table {v2}.csv'"))
+        project.run("collect_results")
+        assert [file.stem for file in project.results.glob("models/sepsis/*")] == [method]
+    project.write("table {v2}.csv", "replaced")
+    assert project.pending()["prepare_dataset"] == 1
 
 
 @pytest.mark.slow

@@ -20,7 +20,11 @@ from aggmap.plan.plan import Plan, layout_files, method_files, predict_files
 from aggmap.plan.repeated_keys import refuse_repeated_keys
 from aggmap.plan.schema import merge, read_yaml
 from aggmap.plan.sizing import WHOLE_PART
+from aggmap.plan.sources import record_sources, sources_changed
 from aggmap.plan.task_size import is_declared
+
+# Planning makes many objects that last, so frequent collections would only rescan them.
+gc.set_threshold(100_000)
 
 WORKFLOW = Path(str(workflow.current_basedir)).parent
 
@@ -166,12 +170,27 @@ def trained_ids():
 # Inputs.
 
 
+def as_inputs(files):
+    """Snakemake takes braces for wildcards. Such a file is followed by its digest alone."""
+    return [file for file in files if "{" not in file]
+
+
 def receipts(wildcards):
     return paths.receipts(plan.prepared[wildcards.dataset, wildcards.key])
 
 
 def table_files(wildcards):
     return local_files(preparation(wildcards))
+
+
+def tables_to_prepare(wildcards):
+    """The user's tables. Without its records Snakemake sees no edit, so then we force the job."""
+    this = plan.prepared[wildcards.dataset, wildcards.key]
+    (data,), _ = rules.prepare_dataset.rule.expand_output(wildcards)
+    if workflow.is_main_process and not workflow.persistence.metadata(data):
+        if sources_changed(plan, this):
+            workflow.dag.forcefiles.add(data)
+    return as_inputs(table_files(wildcards))
 
 
 def own_method_files(wildcards):
@@ -190,7 +209,7 @@ def files_to_check(wildcards):
     files = [file for each in plan.cells.values() for file in method_files(each)]
     for trial in plan.trials:
         files += [*split_data(trial.task).values(), *predict_files(trial.task)]
-    return sorted(set(files))
+    return as_inputs(sorted(set(files)))
 
 
 def split_data(task):
@@ -200,7 +219,7 @@ def split_data(task):
 def map_inputs(wildcards):
     fit = map_fit(wildcards)
     pool = [paths.data(each) for each in fit.prefit.pool]
-    return {**split_data(fit.task), "pool": pool, "files": layout_files(fit)}
+    return {**split_data(fit.task), "pool": pool, "files": as_inputs(layout_files(fit))}
 
 
 def cell_data(wildcards):
@@ -212,7 +231,7 @@ def training_inputs(wildcards):
     return {
         **split_data(this.task),
         "maps": paths.maps(this.map_fit),
-        "files": method_files(this),
+        "files": as_inputs(method_files(this)),
     }
 
 
@@ -240,6 +259,10 @@ def explained_model(wildcards):
 
 def new_samples(wildcards):
     return predict_files(cell(wildcards).task)
+
+
+def new_sample_inputs(wildcards):
+    return as_inputs(new_samples(wildcards))
 
 
 def inner_fits(wildcards):

@@ -35,7 +35,7 @@ rule predict_new_samples:
     """Score the dataset's `predict` table with a final model."""
     input:
         model=paths.FINAL,
-        table=new_samples,
+        table=new_sample_inputs,
     output:
         predictions=paths.NEW_SAMPLES,
     log:

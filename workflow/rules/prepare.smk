@@ -7,7 +7,7 @@ rule prepare_dataset:
     """Read, join, transform and verify a dataset's files."""
     input:
         receipts=receipts,
-        files=table_files,
+        files=tables_to_prepare,
     output:
         data=paths.DATA,
     log:

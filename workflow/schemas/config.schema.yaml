@@ -55,9 +55,9 @@ $defs:
     type: object
     additionalProperties: false
     properties:
-      outer: {type: integer, minimum: 2}
-      inner: {type: integer, minimum: 2}
-      repeats: {type: integer, minimum: 1}
+      outer: {type: integer, minimum: 2, maximum: 1000}
+      inner: {type: integer, minimum: 2, maximum: 1000}
+      repeats: {type: integer, minimum: 1, maximum: 1000}
       tune_by: {enum: [brier, log_loss, roc_auc, pr_auc, accuracy, balanced_accuracy, kappa, mcc]}
   experiment:
     type: object
@@ -87,8 +87,8 @@ $defs:
         additionalProperties: false
         properties:
           splitter: {enum: [kfold, stratified]}
-          outer: {type: integer, minimum: 2}
-          inner: {type: integer, minimum: 2}
+          outer: {type: integer, minimum: 2, maximum: 1000}
+          inner: {type: integer, minimum: 2, maximum: 1000}
           seeds: {$ref: "#/$defs/levels", items: {type: integer, minimum: 0}}
   options:
     type: object

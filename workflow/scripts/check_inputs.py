@@ -12,7 +12,7 @@ with job(quiet=False) as snakemake:
     for trial in plan.trials:
         files = plan.paths.data(trial.task), plan.paths.splits(trial.task)
         dataset, splits = load_split_data(*files)
-        check_trial(trial, dataset, splits)
+        check_trial(trial, dataset, splits, plan.config.get("methods", {}))
         for warning in dataset.facts["warnings"]:
             warnings.append(f"Warning: Dataset {trial.task.dataset!r}: {warning}\n")
     text = "".join(dict.fromkeys(warnings))

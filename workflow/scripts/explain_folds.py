@@ -20,6 +20,7 @@ with job() as snakemake, resumable(snakemake) as progress:
             dataset.classes,
             snakemake.params.options,
             derive_seed(snakemake.params.cell.task.seed, "explain", fold.name),
+            progress.under(fold.name),
         ).assign(repeat=fold.repeat, fold=fold.number)
         for fold, model in saved_models(splits.outer, [snakemake.input.folds])
     ]

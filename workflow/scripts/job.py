@@ -3,6 +3,7 @@
 import fcntl
 import gc
 import os
+import re
 import shutil
 import sys
 import threading
@@ -14,6 +15,7 @@ from typing import Any
 
 import psutil
 
+from aggmap.benchmark.hardware import require_gpu
 from aggmap.benchmark.progress import Progress
 from aggmap.errors import InputError
 from aggmap.plan.digest import settings_digest
@@ -48,6 +50,8 @@ def job(*, quiet: bool = True) -> Iterator[Any]:
             os.dup2(log.fileno(), 1)
             os.dup2(log.fileno(), 2)
         try:
+            if _was_given_gpu(snakemake.resources) and (cell := snakemake.params.get("cell")):
+                require_gpu(cell.method)
             yield snakemake
         except Exception as error:
             traceback.print_exc(file=log)
@@ -89,6 +93,12 @@ def resumable_folder(snakemake: Any) -> Iterator[tuple[Path, Progress]]:
         _publish(folder, output)
 
 
+def _was_given_gpu(resources: Any) -> bool:
+    """In any of the ways that the SLURM plugin offers."""
+    options = f"{resources.get('gres', '')} {resources.get('slurm_extra', '')}"
+    return bool(resources.get("gpu") or re.search(r"\bgpu:|--gpus|\bgres[= ]gpu|^gpu\b", options))
+
+
 def _publish(folder: Path, target: str) -> None:
     shutil.rmtree(target, ignore_errors=True)  # a killed run's job may have got there first
     folder.rename(target)
@@ -101,6 +111,7 @@ def _fingerprint(snakemake: Any) -> str:
         {file: (stat.st_size, stat.st_mtime_ns) for file, stat in inputs.items()},
         *(snakemake.params.code, snakemake.params.get("content"), installed_versions()),
         *(snakemake.threads, os.environ.get("KERAS_BACKEND")),
+        _was_given_gpu(snakemake.resources),
     )
 
 

@@ -1,73 +1,74 @@
-"""All that can be known to fail before any training starts."""
+"""All that can be known to fail before any training starts.
 
-from sklearn.model_selection import ParameterGrid
+Checks that need scikit-learn import it themselves, since that takes longer than all the others.
+"""
 
-from aggmap.archive import under
-from aggmap.benchmark.estimators import make_estimator
-from aggmap.benchmark.final import prepare_new_samples
-from aggmap.benchmark.fitting import Fitter
+from collections.abc import Collection
+
 from aggmap.benchmark.perturb import training_set
-from aggmap.benchmark.preprocessing import VarianceFilter, preprocessing_steps
 from aggmap.benchmark.splits import Splits
-from aggmap.datasets.prepare import read_new_samples
 from aggmap.datasets.ranges import TrainingRanges
 from aggmap.datasets.record import Dataset
 from aggmap.errors import InputError
-from aggmap.explain.shapley import check_shapley_width
 from aggmap.maps.limits import check_feature_count
 from aggmap.plan.experiments import Trial
-from aggmap.plan.specs import Cell
+from aggmap.plan.specs import Cell, Entry
 
 
-def check_trial(trial: Trial, dataset: Dataset, splits: Splits) -> None:
-    task, entry = trial.task, trial.task.entry
+def check_trial(
+    trial: Trial, dataset: Dataset, splits: Splits, own_methods: Collection[str] | None = None
+) -> None:
+    """``own_methods`` are the ids that the config defines or changes; by default, any may be."""
+    task = trial.task
     try:
-        kept = VarianceFilter(entry.get("max_features"), entry.get("min_variance"))
-        n_features = len(kept.fit(dataset.table).kept_)
-        for cell in [trial.pictured, *(arm.cell for arm in trial.arms)]:
-            if cell and (layout := cell.method.layout):
-                check_feature_count(
-                    min(n_features, layout.params.get("max_features") or n_features)
-                )
-        by_shapley = trial.explain_options.get("explainer") == "shapley"
-        if trial.cells_for("explainers") or (by_shapley and trial.cells_for("explain")):
-            check_shapley_width(n_features)
-        if "predict" in entry:
-            features, transform = list(dataset.table.columns), entry.get("transform")
-            ranges = (
-                None if entry.get("extrapolate") else TrainingRanges.of(dataset.table, transform)
-            )
-            prepare_new_samples(read_new_samples(entry, features), features, transform, ranges)
+        _check_width(trial, dataset)
+        if "predict" in task.entry:
+            _check_new_samples(task.entry, dataset)
     except InputError as error:
         raise InputError(f"Dataset {task.dataset!r}: {error}") from error
 
     for perturbation in dict.fromkeys(arm.cell.perturbation for arm in trial.arms):
         for fold in splits.outer:
             training_set(dataset, task, fold, perturbation)
-    for arm in trial.arms:
+    for cell in (arm.cell for arm in trial.arms if _can_fail_to_build(arm.cell, own_methods)):
+        from aggmap.benchmark.method_checks import check_method
+
         try:
-            _check_method(arm.cell)
+            check_method(cell)
         except ValueError as error:
-            raise InputError(f"Method {arm.cell.name!r}: {error}") from error
+            raise InputError(f"Method {cell.name!r}: {error}") from error
 
 
-def _check_method(cell: Cell) -> None:
-    """Build, without fitting, each part of the method in each of its settings."""
-    method = cell.method
-    settings = list(ParameterGrid(method.grid))
-    if method.rule and len(settings) > 1:
-        raise InputError(
-            "a rule does its own tuning, so it can have no grid, nor a tuned reduction."
-        )
-    if method.layout:
-        make_estimator(method.layout.estimator, method.layout.params, seed=0)
-        ignored = method.tune_epochs or any("layout__scaling" in it for it in settings)
-        if ignored and Fitter(method).keeps_inner_models:
-            raise InputError(
-                "it chooses its own scaling, among its `scalings`, and its own number of steps. "
-                "Leave out `tune_epochs`, and take `layout__scaling` out of its grid."
-            )
-    for setting in settings:
-        preprocessing_steps(method, under("reduction__", setting), seed=0)
-        if method.estimator:
-            Fitter(method).estimator(setting)
+def _check_width(trial: Trial, dataset: Dataset) -> None:
+    """Whether the filters leave any feature, and few enough for maps and Shapley values."""
+    entry = trial.task.entry
+    cells = [trial.pictured, *(arm.cell for arm in trial.arms)]
+    layouts = [cell.method.layout for cell in cells if cell and cell.method.layout]
+    by_shapley = trial.explain_options.get("explainer") == "shapley" and trial.cells_for("explain")
+    n_features = dataset.table.shape[1]
+    if "max_features" in entry or "min_variance" in entry:
+        from aggmap.benchmark.preprocessing import VarianceFilter
+
+        kept = VarianceFilter(entry.get("max_features"), entry.get("min_variance"))
+        n_features = len(kept.fit(dataset.table).kept_)
+    for layout in layouts:
+        check_feature_count(min(n_features, layout.params.get("max_features") or n_features))
+    if by_shapley or trial.cells_for("explainers"):
+        from aggmap.explain.shapley import check_shapley_width
+
+        check_shapley_width(n_features)
+
+
+def _check_new_samples(entry: Entry, dataset: Dataset) -> None:
+    from aggmap.benchmark.final import prepare_new_samples
+    from aggmap.datasets.prepare import read_new_samples
+
+    features, transform = list(dataset.table.columns), entry.get("transform")
+    ranges = None if entry.get("extrapolate") else TrainingRanges.of(dataset.table, transform)
+    prepare_new_samples(read_new_samples(entry, features), features, transform, ranges)
+
+
+def _can_fail_to_build(cell: Cell, own_methods: Collection[str] | None) -> bool:
+    """Not so a built-in method that neither the config nor a system library has a say in."""
+    changed = own_methods is None or cell.name in own_methods or cell.method.layout
+    return bool(changed) or not (cell.method.estimator or "").startswith(("sklearn.", "aggmap."))

@@ -11,6 +11,7 @@ from sklearn.pipeline import Pipeline
 
 from aggmap.benchmark.fitting import Fitter, Setting, predict
 from aggmap.benchmark.fold_files import save_model
+from aggmap.benchmark.hardware import backend_and_device
 from aggmap.benchmark.mapping import layout_maker
 from aggmap.benchmark.perturb import training_set
 from aggmap.benchmark.predictions import prediction_table, save_predictions
@@ -41,6 +42,8 @@ class Trained:
     chosen: Setting
     inner_predictions: pd.DataFrame | None
     seconds: float
+    backend: str
+    device: str
 
 
 def train(
@@ -69,7 +72,8 @@ def train(
         inner_predictions["inner_fold"] = training.inner
     if model is None:
         model = fitter.fit(chosen, (table, training.codes))
-    return Trained(model, chosen, inner_predictions, progress.cpu_seconds() - started)
+    seconds = progress.cpu_seconds() - started
+    return Trained(model, chosen, inner_predictions, seconds, *backend_and_device(method))
 
 
 def tune_ahead(
@@ -112,7 +116,7 @@ def save_fold(trained: Trained, dataset: Dataset, fold: Fold, folder: Path) -> N
     """Predict the fold's test rows, and leave all that later rules need in ``folder``."""
     probabilities = predict(trained.model, dataset.table.iloc[fold.test], len(dataset.classes))
     fit = trained.chosen, trained.seconds, _signature_size(trained.model)
-    save_predictions(dataset, fold, probabilities, folder, *fit)
+    save_predictions(dataset, fold, probabilities, folder, *fit, trained.backend, trained.device)
     if trained.inner_predictions is not None:
         write_tsv(trained.inner_predictions, folder / "inner.tsv")
     save_model(trained.model, folder)

@@ -1,7 +1,9 @@
 """Explain one outer fold's fitted model."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial, reduce
 from inspect import signature
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from aggmap.benchmark.preprocessing import VarianceFilter
+from aggmap.benchmark.progress import UNSAVED, Progress
 from aggmap.errors import InputError, suggestion
 from aggmap.explain.effects import effect_explain
 from aggmap.explain.shapley import shapley_explain
@@ -21,6 +24,7 @@ _EXPLAINERS: dict[str, Callable[..., pd.DataFrame]] = {
     "simply": simply_explain,
     "shapley": shapley_explain,
 }
+_BLOCK = 200  # samples
 _SET_HERE = {"model", "table", "labels", "reference", "local", "random_state"}
 
 
@@ -33,6 +37,7 @@ def explain_fold(
     classes: Sequence[str],
     options: Mapping[str, Any],
     seed: int,
+    progress: Progress = UNSAVED,
 ) -> pd.DataFrame:
     """Every feature's importance for every class. Backgrounds come from the training rows.
 
@@ -65,11 +70,24 @@ def explain_fold(
 
     # What a filter drops cannot matter, and may be most of the table.
     used = train.columns[_reads(model, train.columns)]
-    scores = explainer(model, table[used], reference=train[used], **options)
+    explain = partial(explainer, model, reference=train[used], **options)
+    if explainer is effect_explain:
+        scores = _mean_over_blocks(explain, table[used], progress)
+    else:
+        scores = explain(table[used])
     scores = scores.reindex(index=train.columns, columns=range(len(classes)), fill_value=0.0)
     scores = scores.set_axis(list(classes), axis="columns").rename_axis("feature", axis="index")
     long = scores.rename_axis("class", axis="columns").stack()
     return long.rename("importance").reset_index()
+
+
+def _mean_over_blocks(
+    explain: Callable[[pd.DataFrame], pd.DataFrame], table: pd.DataFrame, progress: Progress
+) -> pd.DataFrame:
+    """A mean over samples, in steps that are saved."""
+    blocks = {start: table[start : start + _BLOCK] for start in range(0, len(table), _BLOCK)}
+    sums = (progress.once(f"from{start}", explain, it) * len(it) for start, it in blocks.items())
+    return reduce(add, sums) / len(table)
 
 
 def _reads(model: Any, features: pd.Index) -> np.ndarray:

@@ -40,12 +40,14 @@ def save_predictions(
     chosen: Mapping[str, object],
     seconds: float,
     signature_size: int | None = None,
+    backend: str = "",
+    device: str = "",
 ) -> None:
     """Make ``folder``, with the fold's test probabilities and a line on how they were fitted."""
     folder.mkdir(exist_ok=True)
     write_tsv(prediction_table(dataset, fold, fold.test, probabilities), folder / "test.tsv")
     fit = {"repeat": fold.repeat, "fold": fold.number, "chosen": json.dumps(chosen)}
-    fit["fit_seconds"] = round(seconds, 3)
+    fit |= {"fit_seconds": round(seconds, 3), "backend": backend, "device": device}
     if signature_size is not None:
         fit["signature_size"] = signature_size
     write_tsv(pd.DataFrame([fit]), folder / "fit.tsv")

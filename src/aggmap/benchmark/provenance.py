@@ -3,8 +3,12 @@
 import platform
 import re
 import subprocess
+from collections import Counter
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
+
+import pandas as pd
 
 from aggmap.benchmark.splits import Splits
 from aggmap.datasets.record import Dataset
@@ -46,6 +50,18 @@ def describe_dataset(trial: Trial, dataset: Dataset, splits: Splits) -> Entry:
         "map": None,
         "examples": None,
     }
+
+
+def describe_hardware(scores: Iterable[pd.DataFrame]) -> list[Entry]:
+    """How many outer folds of each method were fitted with each backend and device."""
+    folds: Counter[tuple[str, ...]] = Counter()
+    for cell in scores:
+        fits = cell[cell["device"] != ""].drop_duplicates(["repeat", "fold"])
+        folds.update(zip(fits["method"], fits["backend"], fits["device"], strict=True))
+    return [
+        {"method": method, "backend": backend, "device": device, "n_folds": count}
+        for (method, backend, device), count in folds.items()
+    ]
 
 
 def _revision() -> str | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from aggmap.datasets.record import Dataset
 
@@ -58,7 +58,7 @@ def _test_class(dataset: Dataset, is_inside: np.ndarray) -> pd.DataFrame:
     columns = {
         "direction": np.select([excess > 0, excess < 0], ["higher", "lower"], ""),
         "p_value": p_values,
-        "q_value": stats.false_discovery_control(p_values),
+        "q_value": scipy.stats.false_discovery_control(p_values),
     }
     return pd.DataFrame(columns, dataset.table.columns)
 
@@ -79,7 +79,7 @@ def _test(strata: list[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.n
     excess = np.sum(weights * [it.excess for it in sums], axis=0)
     sd = np.sqrt(np.sum(weights**2 * [it.variance for it in sums], axis=0))
     distance = np.maximum(np.abs(excess) - weights.max(axis=0) / 2, 0)  # corrected for continuity
-    p_values = 2 * stats.norm.sf(distance / np.where(sd > 0, sd, 1))
+    p_values = 2 * scipy.stats.norm.sf(distance / np.where(sd > 0, sd, 1))
     is_only_stratum = (weights > 0) & (np.count_nonzero(weights, axis=0) == 1)
     for sides, own, is_only in zip(strata, sums, is_only_stratum, strict=True):
         _make_exact(p_values, *sides, own, is_only)
@@ -91,7 +91,7 @@ def _rank_sums(inside: np.ndarray, outside: np.ndarray) -> _RankSums:
     is_known = ~np.isnan(values)
     n, n_inside = is_known.sum(axis=0), is_known[: len(inside)].sum(axis=0)
     # Ranked last, missing values change no other rank.
-    ranks = stats.rankdata(np.where(is_known, values, np.inf), axis=0)
+    ranks = scipy.stats.rankdata(np.where(is_known, values, np.inf), axis=0)
     centred = np.where(is_known, ranks - (n + 1) / 2, 0)
     spread = np.sum(centred**2, axis=0) / np.maximum(n * (n - 1), 1)
     excess = centred[: len(inside)].sum(axis=0)
@@ -115,4 +115,4 @@ def _make_exact(
         # Sorted, the missing values come last.
         first = np.sort(inside[:, alike], axis=0)[: size[0]].astype(np.float64)
         second = np.sort(outside[:, alike], axis=0)[: size[1]].astype(np.float64)
-        p_values[alike] = stats.mannwhitneyu(first, second, method="exact").pvalue
+        p_values[alike] = scipy.stats.mannwhitneyu(first, second, method="exact").pvalue

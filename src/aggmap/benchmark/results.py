@@ -13,7 +13,7 @@ from aggmap.benchmark.collect import Tables, TrialTables
 from aggmap.benchmark.mapping import whole_map
 from aggmap.benchmark.pictures import examples
 from aggmap.benchmark.progress import UNSAVED, Progress
-from aggmap.benchmark.provenance import describe_dataset, describe_software
+from aggmap.benchmark.provenance import describe_dataset, describe_hardware, describe_software
 from aggmap.benchmark.significance import Families, pool_differences, rank_methods
 from aggmap.benchmark.splits import load_split_data
 from aggmap.datasets.overlap import Fingerprint, find_families
@@ -62,12 +62,15 @@ def write_results(
         facts["cells"] = describe_cells(trial, dataset, splits)
         if ("", "map") in done:
             facts |= _store_map(plan, trial, dataset, folder)
+        else:
+            (folder / plan.map_file(trial)).unlink(missing_ok=True)  # an earlier run's
         facts["plates"] = _store_plates(plan, trial, done, folder)
         experiments[trial.experiment["name"]]["datasets"].append(facts)
         provenance["final_models"] += _store_models(plan, trial, done, folder)
         gathered = progress.once(f"trial{number}", TrialTables(plan, trial, dataset, done).gather)
         for name, parts in gathered.items():
             tables[name] += parts
+        facts["hardware"] = describe_hardware(gathered.get("scores", []))
 
     families = {name: find_families(datasets) for name, datasets in fingerprints.items()}
     for name, family_of in families.items():
@@ -141,10 +144,13 @@ def _copy(source: StrPath, folder: Path, name: str) -> str:
 def _store_models(
     plan: Plan, trial: Trial, done: Collection[tuple[str, str]], folder: Path
 ) -> list[Entry]:
+    # An earlier run's model may have learnt from other data. Its original stays under work/.
+    for method in plan.paths.methods_with_final_models(trial.task):
+        (folder / plan.model_file(trial, method)).unlink(missing_ok=True)
     stored = []
     for cell in trial.cells_for("final"):
         if (cell.name, "final") in done:
-            path = _copy(plan.paths.final(cell), folder, plan.model_file(trial, cell))
+            path = _copy(plan.paths.final(cell), folder, plan.model_file(trial, cell.name))
             stored.append({"dataset": trial.task.dataset, "method": cell.name, "path": path})
     return stored
 

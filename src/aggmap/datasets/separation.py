@@ -6,7 +6,7 @@ a consequence of the diagnosis. It may also be a real marker, so it is pointed o
 
 import numpy as np
 import pandas as pd
-from scipy.stats import mannwhitneyu, rankdata
+import scipy
 
 from aggmap.datasets.names import find
 from aggmap.datasets.samples import Samples
@@ -28,6 +28,8 @@ def warn_of_lone_separators(samples: Samples, labels: pd.Series, entry: Entry) -
     candidates = table.iloc[:, _screen(table, codes)]
     aucs = candidates.apply(lambda column: _auc(column.to_numpy(), codes))
     best = aucs.nlargest(_MOST_SUSPECTS + 1)
+    if not (best >= _LEAST_AUC).any():  # the usual case, which need not import scipy.stats
+        return
     real = best[[_beyond_chance(table[name], codes, table.shape[1]) for name in best.index]]
     suspects, others = real[real >= _LEAST_AUC], real[real < _LEAST_AUC]
     if not 0 < len(suspects) <= _MOST_SUSPECTS or (others > suspects.max() - _LEAST_LEAD).any():
@@ -48,7 +50,7 @@ def _screen(table: pd.DataFrame, codes: np.ndarray) -> np.ndarray:
     n_each = max(5, _SCREENED_ROWS // (codes.max() + 1))
     shuffled = pd.Series(codes).sample(frac=1, random_state=0)
     drawn = shuffled.groupby(shuffled).head(n_each)
-    ranks = rankdata(_missing_lowest(table.iloc[drawn.index].to_numpy()), axis=0)
+    ranks = pd.DataFrame(_missing_lowest(table.iloc[drawn.index].to_numpy())).rank().to_numpy()
     means = [ranks[drawn.to_numpy() == code].mean(axis=0) for code in drawn.unique()]
     return np.argsort(-np.var(means, axis=0), kind="stable")[:_CANDIDATES]
 
@@ -82,7 +84,7 @@ def _beyond_chance(column: pd.Series, codes: np.ndarray, n_features: int) -> boo
     for values, rows in _views(column.to_numpy(), codes):
         first, second = (values[rows & (codes == code)] for code in largest)
         method = "exact" if len(first) * len(second) <= _MOST_EXACT_PAIRS else "asymptotic"
-        if mannwhitneyu(first, second, method=method).pvalue * n_features < _ALPHA:
+        if scipy.stats.mannwhitneyu(first, second, method=method).pvalue * n_features < _ALPHA:
             return True
     return False
 

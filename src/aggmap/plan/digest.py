@@ -28,6 +28,13 @@ def file_digest(file: str) -> str:
 
 
 @cache
+def library_digest(workflow: Path) -> str:
+    """A hash of the text of every module and script, which is far quicker than parsing them."""
+    files = sorted(_PACKAGE.rglob("*.py")) + sorted(workflow.glob("scripts/*.py"))
+    return _digest(file.read_bytes() for file in files)
+
+
+@cache
 def source_digest(script: Path, modules: tuple[str, ...] = (), skip: tuple[str, ...] = ()) -> str:
     """A short hash of ``script`` and of the library code that it and ``modules`` import.
 

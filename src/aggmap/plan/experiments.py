@@ -20,6 +20,7 @@ STUDY_COLUMNS = {
 SETTING_STUDIES = ("channels", "layouts", "prefit")
 # Studies of one method's map or model, which give no test scores.
 ANALYSES = ("restructuring", "annotation", "explainers")
+_MOST_SETTINGS = 10_000
 _PAPERS_EXPLAINER = {"on": "train", "background": "min", "overwrite": "cell", "standardise": True}
 
 
@@ -183,6 +184,11 @@ def _trial(experiment: Entry, task: Task, prefit: Prefit, catalogue: Catalogue) 
             method = _capped(method, experiment["max_epochs"])
         if "model_seed" in experiment:
             method = _reseeded(method, experiment["model_seed"])
+        if method.n_settings > _MOST_SETTINGS:
+            raise InputError(
+                f"Config, at methods.{name}.grid: it has {method.n_settings:,} settings, and at "
+                f"most {_MOST_SETTINGS:,} are allowed. Try fewer values, or fix some parameters."
+            )
         members = tuple(map(cell, _members(name, experiment, catalogue)))
         tune_by = experiment["cv"]["tune_by"]
         return Cell(task, name, method, None, prefit, tune_by, members, catalogue.cost(name))

@@ -149,13 +149,13 @@ class Plan:
         """Relative to the results folder, as is `model_file`."""
         return f"maps/{self._stem(trial)}.{suffix}"
 
-    def model_file(self, trial: Trial, cell: Cell) -> str:
-        return f"models/{self._stem(trial)}/{cell.name}.model"
+    def model_file(self, trial: Trial, method: str) -> str:
+        return f"models/{self._stem(trial)}/{method}.model"
 
     def stored_files(self) -> list[str]:
         maps = [self.map_file(trial) for trial in self.trials if trial.pictured]
         return maps + [
-            self.model_file(it, cell) for it in self.trials for cell in it.cells_for("final")
+            self.model_file(it, cell.name) for it in self.trials for cell in it.cells_for("final")
         ]
 
     def _trained(self, cell: Cell) -> list[str]:

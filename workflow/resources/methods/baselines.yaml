@@ -18,7 +18,7 @@ aggmapnet:
 aggmapnet_plus:
   title: AggMapNet+
   estimator: aggmap.models.aggmapnet_plus.AggMapNetPlusClassifier
-  cost: {per_sample: 1.0e-4, per_value: 2.5e-7, one_fit: true}
+  cost: {per_sample: 4.0e-5, per_value: 1.0e-7, one_fit: true}  # it uses about 40 of 100 epochs
   layout: umap
   params: {layout__n_channels: 5, epochs: 100}
 

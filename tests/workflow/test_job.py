@@ -1,0 +1,42 @@
+"""What the scripts share, and what they import."""
+
+import ast
+import subprocess
+import sys
+
+import pytest
+
+
+def run_in_scripts(root, code):
+    command = [sys.executable, "-c", code]
+    return subprocess.check_output(command, cwd=root / "workflow/scripts", text=True)
+
+
+def test_short_jobs_import_no_slow_library(root):
+    scripts = [
+        "prepare_dataset",
+        "split_dataset",
+        "check_inputs",
+        "collect_results",
+        "write_report",
+    ]
+    imports = [
+        ast.unparse(statement)
+        for script in scripts
+        for statement in ast.parse((root / f"workflow/scripts/{script}.py").read_text()).body
+        if isinstance(statement, ast.Import | ast.ImportFrom)
+    ]
+    loaded = run_in_scripts(root, "\n".join([*imports, "import sys; print(*sys.modules)"]))
+    assert not {"sklearn", "scipy.stats", "numba", "keras"} & set(loaded.split())
+
+
+@pytest.mark.parametrize(
+    ("requests", "expected"),
+    [
+        ([{"gpu": 1}, {"gres": "gpu:a100:1"}, {"slurm_extra": "'--gres=gpu:1'"}], True),
+        ([{}, {"gpu": 0}, {"gres": "lscratch:10"}, {"slurm_extra": "--qos=nogpu"}], False),
+    ],
+)
+def test_the_ways_to_ask_for_a_gpu(root, requests, expected):
+    code = f"from job import _was_given_gpu; print(*map(_was_given_gpu, {requests}))"
+    assert run_in_scripts(root, code).split() == [str(expected)] * len(requests)
