@@ -18,13 +18,13 @@ from measuring import ONE_THREAD
 from sklearn.frozen import FrozenEstimator
 
 from aggmap.benchmark.estimators import make_estimator
-from aggmap.benchmark.metrics import score
 from aggmap.benchmark.provenance import describe_software
 from aggmap.benchmark.splits import make_splits
 from aggmap.datasets.prepare import prepare
 from aggmap.plan.plan import Plan
 from aggmap.plan.schema import read_yaml
 from aggmap.results.reference import Reference
+from aggmap.stats import metrics
 
 ROOT = Path(__file__).resolve().parents[1]
 METRICS = ("accuracy", "sensitivity", "specificity", "roc_auc")
@@ -104,7 +104,10 @@ def main():
     rows = pd.DataFrame(
         arm
         | {"repeat": fold.repeat, "fold": fold.number, "revision": revision}
-        | {metric: score(metric, codes[fold.test], each[fold.test]) for metric in METRICS}
+        | {
+            metric: metrics.METRICS[metric].score(codes[fold.test], each[fold.test])
+            for metric in METRICS
+        }
         for fold, each in zip(folds, probabilities, strict=True)
     )
     print(rows[list(METRICS)].mean())

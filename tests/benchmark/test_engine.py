@@ -23,6 +23,7 @@ from aggmap.errors import InputError
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.plan import Plan
 from aggmap.plan.specs import Cell, Component, MapFit, Prefit, Splitting, Task
+from aggmap.stats.metrics import METRICS
 
 STRICT = Task("toy", "strict", {}, Splitting(outer=3, inner=2))
 PUBLISHED = replace(STRICT, protocol="published", entry={"published": {"prefit": "all"}})
@@ -180,7 +181,8 @@ def test_tuning_units_can_run_in_any_order(make_dataset, root, method):
         unit: run_unit(fitter, unit, *data) for unit in tuning_units(fitter, data[2])[::-1]
     }
 
-    best, expected = choose(fitter, backwards, *data[1:], "brier"), tune(fitter, *data, "brier")
+    brier = METRICS["brier"]
+    best, expected = choose(fitter, backwards, *data[1:], brier), tune(fitter, *data, brier)
     assert best.setting == expected.setting
     np.testing.assert_array_equal(best.probabilities, expected.probabilities)
 

@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from aggmap.benchmark.significance import pool_differences, rank_methods
 from aggmap.datasets.overlap import Fingerprint, find_families
 from aggmap.datasets.prepare import prepare
 from aggmap.report.findings import rank_finding
+from aggmap.stats.significance import pool_differences, rank_methods
 
 
 def families(**datasets):

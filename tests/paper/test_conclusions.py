@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from aggmap.benchmark.metrics import METRICS
 from aggmap.paper.conclusions import (
     SIGNATURE_SIZE,
     Conclusion,
@@ -19,6 +18,7 @@ from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.config import resolve_config
 from aggmap.plan.experiments import SETTING_STUDIES, plan_trials
 from aggmap.plan.schema import read_yaml
+from aggmap.stats.metrics import METRICS
 
 BETTER = Conclusion("c", "", "", "", "e", "", 2, "accuracy", "new", "old")
 SEPARATE = {"e": {"a": "a", "b": "b"}}

@@ -9,9 +9,10 @@ import pandas as pd
 import pytest
 from scipy.special import softmax
 
-from aggmap.benchmark.scoring import score_folds, summarise
-from aggmap.benchmark.significance import compare_methods, pool_differences, rank_methods
 from aggmap.maps.rivals import RandomLayout
+from aggmap.stats.predictions import Predictions
+from aggmap.stats.scoring import Scores
+from aggmap.stats.significance import compare_methods, pool_differences, rank_methods
 from aggmap.tsv import write_tsv
 
 LEVELS = {
@@ -70,10 +71,11 @@ class Run:
         for place, (method, frame) in enumerate(frames.items()):
             self.provenance["methods"].setdefault(method, {"title": method, "grid": {"c": [1, 2]}})
             self.add("predictions", frame, method=method, **main)
-            scores = score_folds(frame, classes).assign(chosen="{}", fit_seconds=3.0 ** (place % 6))
+            scores = self._score(frame).by_fold.stack().reset_index(name="value")
+            scores = scores.assign(chosen="{}", fit_seconds=3.0 ** (place % 6))
             self.add("scores", scores, method=method, **main)
             self.add("summary", self._summarise(frame), method=method)
-        self.add("pairwise", compare_methods(frames, classes, self.facts["design"], seed=0))
+        self.add("pairwise", self._compare(frames))
         for study in studies:
             self._study(study, skills)
         return self
@@ -148,12 +150,18 @@ class Run:
                 condition, name = ("", str(level)) if one_method else (f"{column}={level}", method)
                 rivals[condition][name] = frame
         for condition, frames in rivals.items():
-            pairs = compare_methods(frames, list(self.facts["classes"]), self.facts["design"], 0)
+            pairs = self._compare(frames)
             pairs = pairs.rename(columns={"method": "first", "other": "second"})
             self.add("contrasts", pairs, method="", study=study, condition=condition)
 
     def _summarise(self, frame):
-        return summarise(frame, list(self.facts["classes"]), self.facts["design"], seed=0)
+        return self._score(frame).summary()
+
+    def _score(self, frame):
+        return Scores.of(Predictions(frame, list(self.facts["classes"])), self.facts["design"], 0)
+
+    def _compare(self, frames):
+        return compare_methods({name: self._score(frame) for name, frame in frames.items()})
 
     def _predict(self, skill):
         classes, samples = np.array(list(self.facts["classes"])), np.arange(self.facts["n_samples"])

@@ -21,6 +21,11 @@ properties:
   # Entries are checked by dataset.schema.yaml and method.schema.yaml.
   datasets: {$ref: "#/$defs/entries", default: {}}
   methods: {$ref: "#/$defs/entries", default: {}}
+  metrics:
+    type: object
+    default: {}
+    propertyNames: {$ref: "#/$defs/id"}
+    additionalProperties: {$ref: "#/$defs/metric"}
   studies:
     $ref: "#/$defs/options"
     default:
@@ -58,7 +63,21 @@ $defs:
       outer: {type: integer, minimum: 2, maximum: 1000}
       inner: {type: integer, minimum: 2, maximum: 1000}
       repeats: {type: integer, minimum: 1, maximum: 1000}
-      tune_by: {enum: [brier, log_loss, roc_auc, pr_auc, accuracy, balanced_accuracy, kappa, mcc]}
+      tune_by: {$ref: "#/$defs/id"}
+  metric:
+    type: object
+    additionalProperties: false
+    required: [function, takes]
+    properties:
+      function:
+        description: an address such as sklearn.metrics.f1_score or file.py:function
+        type: string
+        pattern: '^(.+\.py:|[\w.]+\.)\w+$'
+      takes: {enum: [classes, probabilities]}
+      params: {type: object}
+      lower_is_better: {type: boolean}
+      bounds: {type: array, minItems: 2, maxItems: 2, items: {type: number}}
+      title: {type: string, maxLength: 40}
   experiment:
     type: object
     additionalProperties: false

@@ -5,6 +5,7 @@ from job import job
 
 from aggmap.benchmark.checks import check_trial
 from aggmap.benchmark.splits import load_split_data
+from aggmap.stats.own_metrics import check_metric, own_metric
 
 with job(quiet=False) as snakemake:
     plan = snakemake.params.plan
@@ -13,6 +14,9 @@ with job(quiet=False) as snakemake:
         files = plan.paths.data(trial.task), plan.paths.splits(trial.task)
         dataset, splits = load_split_data(*files)
         check_trial(trial, dataset, splits, plan.config.get("methods", {}))
+        for name, spec in plan.metrics.items():
+            if splits.outer:
+                check_metric(own_metric(name, spec), len(dataset.classes))
         for warning in dataset.facts["warnings"]:
             warnings.append(f"Warning: Dataset {trial.task.dataset!r}: {warning}\n")
     text = "".join(dict.fromkeys(warnings))

@@ -1,8 +1,8 @@
 from job import job
 
 from aggmap.benchmark.final import FinalModel
-from aggmap.benchmark.predictions import probability_columns
 from aggmap.datasets.prepare import read_new_samples
+from aggmap.stats.predictions import Predictions
 from aggmap.tsv import write_tsv
 
 with job() as snakemake:
@@ -10,6 +10,7 @@ with job() as snakemake:
     entry = snakemake.params.cell.task.entry
     table = read_new_samples(entry, final.features)
     probabilities = final.predict_proba(table, extrapolate=entry.get("extrapolate", False))
-    predictions = probability_columns(probabilities.to_numpy(), final.classes)
-    predictions.insert(0, "sample", table.index)
-    write_tsv(predictions, snakemake.output.predictions)
+    predictions = Predictions.from_probabilities(
+        {"sample": table.index}, probabilities.to_numpy(), final.classes
+    )
+    write_tsv(predictions.table, snakemake.output.predictions)

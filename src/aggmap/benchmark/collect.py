@@ -1,7 +1,7 @@
 """A trial's tables, computed from the predictions that its jobs saved."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 
@@ -10,12 +10,14 @@ import pandas as pd
 from aggmap.benchmark.biomarkers import biomarker_table, fold_agreement
 from aggmap.benchmark.fold_files import fold_weights, in_fold_order, read_folds
 from aggmap.benchmark.rank_sums import rank_sum_tests
-from aggmap.benchmark.scoring import score_folds, summarise
-from aggmap.benchmark.significance import compare_methods
 from aggmap.datasets.record import Dataset
 from aggmap.plan.experiments import SETTING_STUDIES, STUDY_COLUMNS, Arm, Trial
 from aggmap.plan.plan import Plan
 from aggmap.plan.specs import Cell
+from aggmap.stats.own_metrics import all_metrics
+from aggmap.stats.predictions import Predictions
+from aggmap.stats.scoring import Scores
+from aggmap.stats.significance import compare_methods
 from aggmap.tsv import read_tsv
 
 Tables = defaultdict[str, list[pd.DataFrame]]
@@ -32,10 +34,10 @@ class TrialTables:
     ):
         self.plan, self.trial, self.dataset, self.finished = plan, trial, dataset, finished
         self.tables: Tables = defaultdict(list)
-        # A cell's predictions and summary, by its key: one cell can serve several arms.
-        self._scored: dict[str, tuple[pd.DataFrame, pd.DataFrame]] = {}
-        # By study and condition, the predictions of the methods or settings to be paired.
-        self._rivals: defaultdict[tuple[str, str], dict[str, pd.DataFrame]] = defaultdict(dict)
+        # A cell's scores, by its key: one cell can serve several arms.
+        self._scored: dict[str, Scores] = {}
+        # By study and condition, the scores of the methods or settings to be paired.
+        self._rivals: defaultdict[tuple[str, str], dict[str, Scores]] = defaultdict(dict)
 
     def gather(self) -> Tables:
         for arm in self.trial.arms:
@@ -59,13 +61,13 @@ class TrialTables:
     def _add_arm(self, arm: Arm) -> None:
         cell = arm.cell
         if cell.key not in self._scored:
-            predictions = self._add_predictions(arm)
-            self._scored[cell.key] = predictions, self._summarise(predictions)
-        predictions, summary = self._scored[cell.key]
+            self._scored[cell.key] = self._add_predictions(arm)
+        scores = self._scored[cell.key]
+        summary = scores.summary()
         if arm.study is None:
             self._add("summary", summary, cell.name)
-            self._add("classes", _class_recalls(predictions, self.dataset.classes), cell.name)
-            self._rivals["", ""][cell.name] = predictions
+            self._add("classes", _class_recalls(scores.predictions), cell.name)
+            self._rivals["", ""][cell.name] = scores
             if cell.members:
                 self._add("weights", fold_weights(self.plan.paths.folds(cell)), cell.name)
             return
@@ -73,32 +75,33 @@ class TrialTables:
             summary = summary.assign(neighbour_preservation=self._map_quality(cell))
         if arm.study in SETTING_STUDIES:
             method = self.trial.experiment["options"][arm.study]["method"]
-            self._rivals[arm.study, ""][str(arm.level)] = predictions
+            self._rivals[arm.study, ""][str(arm.level)] = scores
         else:
             method = cell.name
-            self._rivals[arm.study, str(arm)][method] = predictions
+            self._rivals[arm.study, str(arm)][method] = scores
         self._add(arm.study, summary, method, **{STUDY_COLUMNS[arm.study]: arm.level})
 
-    def _add_predictions(self, arm: Arm) -> pd.DataFrame:
+    def _add_predictions(self, arm: Arm) -> Scores:
         folders = self.plan.paths.folds(arm.cell)
         predictions = read_folds(folders, "test.tsv")
-        scores = score_folds(predictions, self.dataset.classes)
-        scores = scores.merge(read_folds(folders, "fit.tsv"), on=["repeat", "fold"])
+        scores = self._score(predictions)
+        by_fold = scores.by_fold.stack().reset_index(name="value")
+        by_fold = by_fold.merge(read_folds(folders, "fit.tsv"), on=["repeat", "fold"])
         self._add("predictions", predictions, arm.cell.name, **arm.columns)
-        self._add("scores", scores, arm.cell.name, **arm.columns)
-        return predictions
+        self._add("scores", by_fold, arm.cell.name, **arm.columns)
+        return scores
 
     def _add_noise(self, cell: Cell) -> None:
         noisy = read_tsv(self.plan.paths.noise(cell, self.trial.noise_options))
         for sd, predictions in noisy.groupby("noise_sd"):
-            self._add("noise", self._summarise(predictions), cell.name, noise_sd=sd)
-            self._rivals["noise", f"noise_sd={sd:g}"][cell.name] = predictions
+            scores = self._score(predictions)
+            self._add("noise", scores.summary(), cell.name, noise_sd=sd)
+            self._rivals["noise", f"noise_sd={sd:g}"][cell.name] = scores
 
-    def _add_pairs(self, study: str, condition: str, rivals: dict[str, pd.DataFrame]) -> None:
+    def _add_pairs(self, study: str, condition: str, rivals: dict[str, Scores]) -> None:
         if len(rivals) < 2:
             return
-        dataset = self.dataset
-        pairs = compare_methods(rivals, dataset.classes, dataset.design, self.trial.task.seed)
+        pairs = compare_methods(rivals)
         if not study:
             self._add("pairwise", pairs, pairs["method"])
             return
@@ -127,9 +130,12 @@ class TrialTables:
         ]
         return in_fold_order(map(read_tsv, files))["neighbour_preservation"].mean()
 
-    def _summarise(self, predictions: pd.DataFrame) -> pd.DataFrame:
-        dataset = self.dataset
-        return summarise(predictions, dataset.classes, dataset.design, self.trial.task.seed)
+    def _score(self, table: pd.DataFrame) -> Scores:
+        predictions, metrics = (
+            Predictions(table, self.dataset.classes),
+            all_metrics(self.plan.metrics),
+        )
+        return Scores.of(predictions, self.dataset.design, self.trial.task.seed, metrics)
 
     def _finished(self, use: str) -> list[Cell]:
         return [cell for cell in self.trial.cells_for(use) if (cell.name, use) in self.finished]
@@ -150,8 +156,10 @@ def leading_columns(trial: Trial, method: object) -> dict[str, object]:
     }
 
 
-def _class_recalls(predictions: pd.DataFrame, classes: Sequence[str]) -> pd.DataFrame:
+def _class_recalls(predictions: Predictions) -> pd.DataFrame:
     """Each class's size, and the share of its pooled predictions that are right."""
-    by_class = predictions.assign(right=pd.col("label") == pd.col("predicted")).groupby("label")
+    by_class = predictions.table.assign(right=pd.col("label") == pd.col("predicted")).groupby(
+        "label"
+    )
     recalls = by_class.agg(n_samples=("sample", "nunique"), recall=("right", "mean"))
-    return recalls.reindex(pd.Index(classes, name="class")).reset_index()
+    return recalls.reindex(pd.Index(predictions.classes, name="class")).reset_index()

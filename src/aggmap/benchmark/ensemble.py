@@ -13,6 +13,7 @@ from aggmap.benchmark.seeds import derive_seed
 from aggmap.benchmark.splits import Fold
 from aggmap.datasets.record import Dataset
 from aggmap.plan.specs import Cell
+from aggmap.stats.predictions import Predictions
 from aggmap.tsv import read_tsv
 
 _N_RESAMPLES = 200
@@ -42,8 +43,7 @@ def learn_weights(
     names = sorted(inner)
     first = inner[names[0]]
     truth = first["label"].to_numpy()[:, None] == np.array(classes)
-    columns = [f"p_{name}" for name in classes]
-    errors = np.stack([inner[name][columns].to_numpy() - truth for name in names], axis=-1)
+    errors = np.stack([Predictions(inner[it], classes).probabilities - truth for it in names], -1)
     patients, unique = pd.factorize(first["group"])
     rng = np.random.default_rng(seed)
     draws = rng.exponential(size=(_N_RESAMPLES, len(unique)))[:, patients]  # Bayesian bootstrap
@@ -62,8 +62,7 @@ def combine(
     seed = derive_seed(cell.task.seed, "ensemble", fold.name)
     weights = learn_weights(inner, dataset.classes, seed)
     used = {members[name]: weight for name, weight in weights.items() if weight}
-    columns = [f"p_{name}" for name in dataset.classes]
-    tested = [read_tsv(member / "test.tsv")[columns].to_numpy() for member in used]
+    tested = [Predictions(read_tsv(it / "test.tsv"), dataset.classes).probabilities for it in used]
     probabilities = np.average(tested, axis=0, weights=list(used.values()))
     seconds = sum(read_tsv(member / "fit.tsv")["fit_seconds"].item() for member in members.values())
     save_predictions(dataset, fold, probabilities, folder, weights, seconds)

@@ -1,17 +1,10 @@
 """Make an estimator from its address: ``package.module.Class`` or ``file.py:name``."""
 
 import inspect
-import sys
 from collections.abc import Callable, Mapping
-from functools import cache
-from importlib import import_module
-from importlib.util import module_from_spec, spec_from_file_location
-from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-import cloudpickle
-
+from aggmap.addresses import find
 from aggmap.errors import InputError, suggestion
 
 
@@ -21,7 +14,7 @@ def make_estimator(address: str, params: Mapping[str, Any], seed: int, threads: 
     Names such as ``svc__C`` reach into a pipeline. All others go to the constructor, because
     some libraries ignore `set_params`. A seed in ``params`` stands.
     """
-    factory = _find(address)
+    factory = find(address)
     own = {name: value for name, value in params.items() if "__" not in name}
     _check_names(address, factory, own)
     estimator = factory(**own)
@@ -50,32 +43,6 @@ def _is_scikit_learns(estimator: Any) -> bool:
     """Whether it is one of scikit-learn's estimators or derives from one."""
     fitting_classes = (cls for cls in type(estimator).__mro__ if "fit" in vars(cls))
     return any(cls.__module__.startswith("sklearn.") for cls in fitting_classes)
-
-
-def _find(address: str) -> Callable[..., Any]:
-    where, _, name = address.rpartition(":" if ".py:" in address else ".")
-    try:
-        module = _load_file(Path(where).resolve()) if ".py:" in address else import_module(where)
-    except ModuleNotFoundError as error:
-        raise InputError(
-            f"Cannot import {address}: {error}. Check the spelling, or install the package. "
-            "A class in a file of your own is named as file.py:Class."
-        ) from error
-    if not hasattr(module, name):
-        public = [each for each in dir(module) if not each.startswith("_")]
-        raise InputError(f"{where} has no {name!r}. {suggestion(name, public)}")
-    return getattr(module, name)
-
-
-@cache
-def _load_file(file: Path) -> ModuleType:
-    spec = spec_from_file_location(f"user_method_{file.stem.replace('.', '_')}", file)
-    assert spec and spec.loader
-    module = sys.modules[spec.name] = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    # Fitted models then carry their code, and load where this file is absent or has changed.
-    cloudpickle.register_pickle_by_value(module)
-    return module
 
 
 def _check_names(address: str, factory: Callable[..., Any], params: Mapping[str, Any]) -> None:

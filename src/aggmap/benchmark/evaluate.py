@@ -23,6 +23,8 @@ from aggmap.datasets.record import Dataset
 from aggmap.maps.geometry import Geometry
 from aggmap.plan.sizing import Part
 from aggmap.plan.specs import Cell
+from aggmap.stats.metrics import METRICS
+from aggmap.stats.own_metrics import own_metric
 from aggmap.tsv import write_tsv
 
 
@@ -65,7 +67,9 @@ def train(
     chosen, model, inner_predictions = grid[0], None, None
     tuned = len(grid) > 1 or method.tune_epochs or fitter.keeps_inner_models
     if tuned or cell.task.protocol == "strict":
-        best = tune(fitter, table, training.codes, training.inner, cell.tune_by)
+        own = cell.own_metric
+        metric = own_metric(cell.tune_by, own) if own else METRICS[cell.tune_by]
+        best = tune(fitter, table, training.codes, training.inner, metric)
         chosen, model = best.setting, best.model
         inner_predictions = prediction_table(dataset, fold, training.rows, best.probabilities)
         inner_predictions["label"] = np.array(dataset.classes)[training.codes]

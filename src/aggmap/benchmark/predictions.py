@@ -1,7 +1,7 @@
-"""The record from which every score is computed: class probabilities, sample by sample."""
+"""Save what a fold's model predicted."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +9,14 @@ import pandas as pd
 
 from aggmap.benchmark.splits import Fold
 from aggmap.datasets.record import Dataset
+from aggmap.stats.predictions import Predictions
 from aggmap.tsv import write_tsv
 
 
 def prediction_table(
     dataset: Dataset, fold: Fold, rows: np.ndarray, probabilities: np.ndarray
 ) -> pd.DataFrame:
-    """``repeat, fold, sample, group, label, predicted`` and a column ``p_<class>`` a class."""
+    """The table of `Predictions` for some rows of the dataset."""
     known = {
         "repeat": fold.repeat,
         "fold": fold.number,
@@ -23,13 +24,7 @@ def prediction_table(
         "group": dataset.units[rows],
         "label": dataset.labels[rows],
     }
-    return pd.DataFrame(known).join(probability_columns(probabilities, dataset.classes))
-
-
-def probability_columns(probabilities: np.ndarray, classes: Sequence[str]) -> pd.DataFrame:
-    columns = pd.DataFrame(probabilities, columns=[f"p_{name}" for name in classes])
-    columns.insert(0, "predicted", np.array(classes)[probabilities.argmax(axis=1)])
-    return columns
+    return Predictions.from_probabilities(known, probabilities, dataset.classes).table
 
 
 def save_predictions(

@@ -4,6 +4,7 @@ import json
 import shutil
 from collections import defaultdict
 from collections.abc import Callable, Collection
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -14,7 +15,6 @@ from aggmap.benchmark.mapping import whole_map
 from aggmap.benchmark.pictures import examples
 from aggmap.benchmark.progress import UNSAVED, Progress
 from aggmap.benchmark.provenance import describe_dataset, describe_hardware, describe_software
-from aggmap.benchmark.significance import Families, pool_differences, rank_methods
 from aggmap.benchmark.splits import load_split_data
 from aggmap.datasets.overlap import Fingerprint, find_families
 from aggmap.datasets.record import Dataset
@@ -26,6 +26,8 @@ from aggmap.plan.experiments import ANALYSES, STUDY_COLUMNS, Trial
 from aggmap.plan.plan import Plan
 from aggmap.plan.specs import Entry
 from aggmap.results.keys import describe_cells
+from aggmap.stats.own_metrics import all_metrics
+from aggmap.stats.significance import Families, pool_differences, rank_methods
 from aggmap.tsv import write_tsv
 
 _OPTIONAL_TABLES = (
@@ -76,7 +78,8 @@ def write_results(
     for name, family_of in families.items():
         for facts in experiments[name]["datasets"]:
             facts["family"] = family_of[facts["id"]]
-    tables["ranks"] = _by_experiment(rank_methods, tables["summary"], families)
+    rank = partial(rank_methods, metrics=all_metrics(plan.metrics))
+    tables["ranks"] = _by_experiment(rank, tables["summary"], families)
     tables["pooled"] = _by_experiment(pool_differences, tables["pairwise"], families)
     tables["protocols"] = list(protocol_tables(plan, tables["predictions"]))
     if plan.follows_paper:

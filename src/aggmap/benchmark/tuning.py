@@ -13,7 +13,7 @@ import pandas as pd
 from sklearn.model_selection import ParameterGrid
 
 from aggmap.benchmark.fitting import Fitter, HeldOut, Setting
-from aggmap.benchmark.metrics import LOWER_IS_BETTER, score
+from aggmap.stats.metrics import Metric
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Tried:
 
 
 def tune(
-    fitter: Fitter, table: pd.DataFrame, codes: np.ndarray, inner: np.ndarray, metric: str
+    fitter: Fitter, table: pd.DataFrame, codes: np.ndarray, inner: np.ndarray, metric: Metric
 ) -> Tried:
     """The best setting of the method's grid; of equals, the first."""
     if fitter.keeps_inner_models:
@@ -89,7 +89,7 @@ def choose(
     results: Mapping[TuningUnit, Sequence[HeldOut]],
     codes: np.ndarray,
     inner: np.ndarray,
-    metric: str,
+    metric: Metric,
 ) -> Tried:
     """The best setting by the results of all `tuning_units`, with its epochs if those are tuned."""
     by_setting_and_fold = {
@@ -123,7 +123,7 @@ def choose_epochs(curves: list[tuple[int, np.ndarray]], rule: str) -> int:
 
 
 def _tune_inner_models(
-    fitter: Fitter, table: pd.DataFrame, codes: np.ndarray, inner: np.ndarray, metric: str
+    fitter: Fitter, table: pd.DataFrame, codes: np.ndarray, inner: np.ndarray, metric: Metric
 ) -> Tried:
     """For a method that runs the inner folds itself, in one fit for each setting."""
 
@@ -136,17 +136,21 @@ def _tune_inner_models(
 
 
 def _inner_score(
-    setting: Setting, probabilities: np.ndarray, codes: np.ndarray, inner: np.ndarray, metric: str
+    setting: Setting,
+    probabilities: np.ndarray,
+    codes: np.ndarray,
+    inner: np.ndarray,
+    metric: Metric,
 ) -> float:
     """The mean of the inner folds' scores, which also goes to the log."""
     folds = inner == np.unique(inner)[:, None]
-    scores = [score(metric, codes[held], probabilities[held]) for held in folds]
+    scores = [metric.score(codes[held], probabilities[held]) for held in folds]
     # A metric can be undefined in a fold that lacks a class; over all folds it is not.
-    mean = np.mean(scores) if np.isfinite(scores).all() else score(metric, codes, probabilities)
-    print(f"{dict(setting)}: inner {metric} {mean:.4f}", flush=True)
+    mean = np.mean(scores) if np.isfinite(scores).all() else metric.score(codes, probabilities)
+    print(f"{dict(setting)}: inner {metric.name} {mean:.4f}", flush=True)
     return float(mean)
 
 
-def _best(tried: Iterable[Tried], metric: str) -> Tried:
-    sign = 1 if metric in LOWER_IS_BETTER else -1
+def _best(tried: Iterable[Tried], metric: Metric) -> Tried:
+    sign = 1 if metric.lower_is_better else -1
     return min(tried, key=lambda each: sign * each.score)

@@ -9,13 +9,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from aggmap.benchmark.intervals import Estimate, effective_patients, paired_test, resampling_weights
-from aggmap.benchmark.metrics import weighted_scores
 from aggmap.plan.experiments import Trial
 from aggmap.plan.plan import Plan
+from aggmap.stats.intervals import Estimate, paired_test, resampling_weights
+from aggmap.stats.metrics import METRICS
+from aggmap.stats.predictions import Predictions
+from aggmap.stats.scoring import resampled_means, sample_sizes, score_folds
 
-AUDITED_METRICS = ("roc_auc", "accuracy", "log_loss", "brier")
-
+_METRICS = {name: METRICS[name] for name in ("roc_auc", "accuracy", "log_loss", "brier")}
 _COLUMNS = [
     *("metric", "published_score", "strict_score", "difference", "ci_low", "ci_high"),
     *("p_value", "n_patients"),
@@ -54,7 +55,7 @@ def compare_protocols(
     Parameters
     ----------
     published, strict : DataFrame
-        Predictions, as for `aggmap.benchmark.scoring.summarise`.
+        Tables of `Predictions`.
 
     Returns
     -------
@@ -66,37 +67,24 @@ def compare_protocols(
     shared = tested[0].merge(tested[1][["sample", "label"]]).set_index("sample")
     if shared.empty:
         return pd.DataFrame(columns=_COLUMNS)
-    draws = resampling_weights(shared["group"].to_numpy(str), np.random.default_rng(seed))
-    weights = np.column_stack([np.ones(len(shared)), draws])
-    first, second = (_mean_scores(it, shared.index, classes, weights) for it in (published, strict))
+    weights = resampling_weights(shared["group"].to_numpy(str), np.random.default_rng(seed))
 
-    n_patients = shared["group"].nunique()
-    by_class = shared.groupby("label")["group"].nunique().reindex(classes, fill_value=0).to_numpy()
+    def score(frame: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]:
+        predictions = Predictions(frame[frame["sample"].isin(shared.index)], classes)
+        drawn = shared.index.get_indexer(predictions.table["sample"])
+        resampled = resampled_means(predictions, _METRICS, lambda _, rows: weights[drawn[rows]])
+        return score_folds(predictions, _METRICS).mean(), resampled
+
+    (first, first_resampled), (second, second_resampled) = score(published), score(strict)
+    errors, n_groups = (first_resampled - second_resampled).std(), shared["group"].nunique()
+    sizes = sample_sizes(Predictions(shared, classes), np.arange(len(shared)), _METRICS)
     rows = []
-    for metric, differences in (first - second).items():
-        observed, error = differences.iloc[0], differences.iloc[1:].std()
-        patients = effective_patients(metric, by_class, n_patients)
-        test = paired_test(
-            Estimate(metric, len(classes), observed, error, n_patients - 1, patients)
-        )
-        rows.append((metric, first[metric][0], second[metric][0], observed, *test, n_patients))
+    for (name, metric), size in zip(_METRICS.items(), sizes, strict=True):
+        lead = first[name] - second[name]
+        test = paired_test(Estimate(metric, len(classes), lead, errors[name], n_groups - 1, size))
+        rows.append((name, first[name], second[name], lead, *test, n_groups))
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 
-def _mean_scores(
-    frame: pd.DataFrame, samples: pd.Index, classes: Sequence[str], weights: np.ndarray
-) -> pd.DataFrame:
-    """Each metric's mean over folds: a row for each column of ``weights``, the first unweighted."""
-    by_fold = []
-    for _, fold in frame[frame["sample"].isin(samples)].groupby(["repeat", "fold"]):
-        codes = pd.Index(classes).get_indexer(fold["label"])
-        probabilities = fold[[f"p_{name}" for name in classes]]
-        scores = weighted_scores(codes, probabilities, weights[samples.get_indexer(fold["sample"])])
-        table = pd.DataFrame({metric: scores[metric] for metric in AUDITED_METRICS})
-        # A draw that lacks a class keeps the fold's own score, so that no fold leaves the mean.
-        by_fold.append(table.fillna(table.iloc[0]))
-    return pd.concat(by_fold).groupby(level=0).mean()
-
-
-def _classes(predictions: pd.DataFrame) -> list[str]:
-    return [name.removeprefix("p_") for name in predictions if name.startswith("p_")]
+def _classes(table: pd.DataFrame) -> Sequence[str]:
+    return Predictions.from_table(table).classes

@@ -21,10 +21,10 @@ from typing import Literal, Self
 import numpy as np
 import pandas as pd
 
-from aggmap.benchmark.intervals import corrected_error
-from aggmap.benchmark.significance import Families, pooled_test
 from aggmap.plan.plan import conclusions_file
 from aggmap.plan.schema import read_yaml
+from aggmap.stats.intervals import corrected_error
+from aggmap.stats.significance import Families, pooled_test
 
 VERDICTS = ("holds", "does not hold", "undecided", "not run")
 SIGNATURE_SIZE = "signature_size"

@@ -8,6 +8,7 @@ from typing import Any
 from aggmap.errors import InputError, listing, suggestion
 from aggmap.plan.schema import Entry, merge, read_yaml, validate
 from aggmap.plan.specs import AFTER_PREPARING, Component, Cost, Method, Sharing, Task, WideLimits
+from aggmap.spec.metric import MetricSpec
 
 # With one of these, a user's entry stands alone even if a built-in one has the same id.
 _DEFINING_KEYS = {"base", "estimator", "rule", "members", "table", "geo", "sklearn"}
@@ -37,6 +38,7 @@ class Catalogue:
             self.built_in[kind] = {id: it for file in files for id, it in read_yaml(file).items()}
             self.own[kind] = config.get(f"{kind}s", {})
             self._schemas[kind] = read_yaml(workflow / "schemas" / f"{kind}.schema.yaml")
+        self.metrics = {name: MetricSpec(**it) for name, it in config.get("metrics", {}).items()}
         self.groups = read_yaml(resources / "dataset_groups.yaml")
         self.layouts = read_yaml(resources / "layouts.yaml")
         self.reductions = read_yaml(resources / "reductions.yaml")

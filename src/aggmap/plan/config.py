@@ -3,11 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from math import inf
 from pathlib import Path
 from typing import Any
 
 from aggmap.errors import InputError, listing, suggestion
 from aggmap.plan.schema import Entry, merge, read_yaml, validate
+from aggmap.spec.metric import MetricSpec
+from aggmap.stats.metrics import METRICS
 
 _EXPONENT = re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d+")
 
@@ -21,7 +24,7 @@ def resolve_config(given: Mapping[str, Any], workflow: Path) -> Entry:
     """Return the config with all defaults, and with ``run`` spelled out as ``experiments``."""
     schema = read_yaml(workflow / "schemas" / "config.schema.yaml")
     given = {
-        key: _with_exponents(value) if key in ("methods", "studies") else value
+        key: _with_exponents(value) if key in ("methods", "metrics", "studies") else value
         for key, value in given.items()
     }
     validate(given, schema)
@@ -41,6 +44,7 @@ def resolve_config(given: Mapping[str, Any], workflow: Path) -> Entry:
         if "max_epochs" in each and not each["cut_down"]:
             each["cut_down"] = f"at most {each['max_epochs']} epochs"
 
+    _check_metrics(config)
     config["experiments"] = [it for each in config["experiments"] for it in _by_seed(each)]
     names = Counter(experiment["name"] for experiment in config["experiments"])
     if repeated := [name for name, count in names.items() if count > 1]:
@@ -55,6 +59,23 @@ def resolve_config(given: Mapping[str, Any], workflow: Path) -> Entry:
             if {each["name"], each.get("copy_of")} & {*chosen}
         ]
     return config
+
+
+def _check_metrics(config: Entry) -> None:
+    for name, entry in config["metrics"].items():
+        if name in METRICS:
+            raise InputError(f"Config, at metrics.{name}: a built-in metric has that name.")
+        spec = MetricSpec(**entry)
+        if not -inf < spec.bounds[0] < spec.bounds[1] < inf:
+            raise InputError(f"Config, at metrics.{name}.bounds: give two finite numbers, rising.")
+        if spec.file and not Path(spec.file).is_file():
+            raise InputError(f"Config, at metrics.{name}: there is no file {spec.file!r}.")
+    tunable = [*(name for name, metric in METRICS.items() if metric.tunable), *config["metrics"]]
+    for experiment in config["experiments"]:
+        if (name := experiment["cv"]["tune_by"]) not in tunable:
+            raise InputError(
+                f"Config, at cv.tune_by: cannot tune by {name!r}. {suggestion(name, tunable)}"
+            )
 
 
 def _by_seed(experiment: Entry) -> list[Entry]:

@@ -191,7 +191,8 @@ def _trial(experiment: Entry, task: Task, prefit: Prefit, catalogue: Catalogue) 
             )
         members = tuple(map(cell, _members(name, experiment, catalogue)))
         tune_by = experiment["cv"]["tune_by"]
-        return Cell(task, name, method, None, prefit, tune_by, members, catalogue.cost(name))
+        cost, own_metric = catalogue.cost(name), catalogue.metrics.get(tune_by)
+        return Cell(task, name, method, None, prefit, tune_by, members, cost, own_metric)
 
     compared = [] if task.pictures_only else [cell(name) for name in experiment["methods"]]
     analysed = {it: [cell(options[it]["method"])] for it in ANALYSES if it in studies}

@@ -10,7 +10,7 @@ from aggmap.datasets.sources import local_files
 from aggmap.errors import InputError
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.config import resolve_config
-from aggmap.plan.digest import settings_digest
+from aggmap.plan.digest import file_digest, settings_digest
 from aggmap.plan.experiments import SETTING_STUDIES, Trial, plan_trials
 from aggmap.plan.paths import WorkPaths
 from aggmap.plan.specs import Cell, MapFit, Task
@@ -66,7 +66,10 @@ class Plan:
         ]
         self.methods = {name: catalogue.method_entry(name) for name in dict.fromkeys(names)}
         self.rule_files = sorted({cell.method.rule for cell in cells if cell.method.rule})
-        self.key = settings_digest(self.config, self.methods, [task.entry for task in tasks])
+        self.metrics = catalogue.metrics
+        metric_code = [file_digest(metric.file) for metric in self.metrics.values()]
+        entries = [task.entry for task in tasks]
+        self.key = settings_digest(self.config, self.methods, entries, metric_code)
         self.follows_paper = any(task.protocol == "published" for task in tasks)
         claims = [file.read_bytes() for file in paper_files(workflow) if self.follows_paper]
         if self.config["conclusions"]:
@@ -207,9 +210,10 @@ def code_file(cell: Cell) -> str | None:
 
 
 def method_files(cell: Cell) -> list[str]:
-    """The user's files that a method reads: its code, and any that its parameters name."""
+    """The user's files that a method reads: its code, its metric's, and any in its parameters."""
     searched = [value for grid in cell.method.grid for values in grid.values() for value in values]
-    return _files_among([code_file(cell), *cell.method.params.values(), *searched])
+    code = code_file(cell), cell.own_metric and cell.own_metric.file
+    return _files_among([*code, *cell.method.params.values(), *searched])
 
 
 def layout_files(map_fit: MapFit) -> list[str]:

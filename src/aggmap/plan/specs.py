@@ -6,6 +6,7 @@ from math import prod
 from typing import Any, Literal
 
 from aggmap.plan.digest import settings_digest
+from aggmap.spec.metric import MetricSpec
 
 Entry = dict[str, Any]
 
@@ -226,6 +227,7 @@ class Cell:
     tune_by: str = "brier"
     members: tuple["Cell", ...] = ()
     cost: Cost = field(default=Cost(), compare=False)
+    own_metric: MetricSpec | None = None  # what `tune_by` names, unless that is built in
 
     def under(self, perturbation: Perturbation | None) -> "Cell":
         members = tuple(member.under(perturbation) for member in self.members)
@@ -245,4 +247,5 @@ class Cell:
             *(self.task.key, self.name, asdict(self.method), str(self.perturbation)),
             *(self.map_fit and self.map_fit.key, self.tune_by),
             *(member.key for member in self.members),
+            *(self.own_metric.tuning_settings if self.own_metric else ()),
         )

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from aggmap.benchmark.intervals import ALPHA
-from aggmap.benchmark.significance import holm
 from aggmap.report.blocks import Block, Section, Text
 from aggmap.report.findings import Finding
 from aggmap.report.results import Facts, Results, Trial
 from aggmap.report.tables import Table
 from aggmap.report.wording import METRIC_NAMES, NOTHING, counted, heading, interval, number, series
+from aggmap.stats.intervals import ALPHA
+from aggmap.stats.significance import holm
 
 _METRICS = ["roc_auc", "accuracy"]
 

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from aggmap.report.results import Trial
 from aggmap.report.style import CHANCE_LINE, Looks, panels, plain
 from aggmap.report.wording import number
+from aggmap.stats.predictions import Predictions
 
 _SAMPLES_A_BIN, _FEWEST_BINS, _MOST_BINS = 20, 2, 10
 _COLUMNS = 5
@@ -16,11 +17,12 @@ _COLUMNS = 5
 
 def reliability(predictions: pd.DataFrame, classes: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     """Each bin's mean probability and true share: of the positive class, or the predicted one."""
+    probabilities = pd.DataFrame(Predictions(predictions, classes).probabilities)
     if len(classes) == 2:
-        true, stated = predictions["label"] == classes[1], predictions[f"p_{classes[1]}"]
+        true, stated = predictions["label"] == classes[1], probabilities[1]
     else:
         true = predictions["label"] == predictions["predicted"]
-        stated = predictions[[f"p_{name}" for name in classes]].max(axis=1)
+        stated = probabilities.max(axis=1)
     n_bins = np.clip(predictions["sample"].nunique() // _SAMPLES_A_BIN, _FEWEST_BINS, _MOST_BINS)
     edges = np.quantile(stated, np.linspace(0, 1, n_bins + 1)[1:-1])
     bins = np.searchsorted(edges, stated)

@@ -7,11 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from aggmap.benchmark.intervals import ALPHA
 from aggmap.report.analyses import ANALYSES
 from aggmap.report.results import Experiment, Results, Trial
 from aggmap.report.wording import (
-    METRIC_NAMES,
     Study,
     counted,
     heading,
@@ -21,6 +19,7 @@ from aggmap.report.wording import (
     p_value,
     series,
 )
+from aggmap.stats.intervals import ALPHA
 
 
 @dataclass(frozen=True)
@@ -81,8 +80,9 @@ def dataset_finding(trial: Trial) -> Finding:
         verdict = f"{leader} {'scores highest, but ' * bool(others)}is not shown to beat chance."
     elif not others:
         verdict = f"{leader}, the only method scored, beats chance."
+    metric = trial.known_metrics[trial.metric]
     sentences = [
-        f"{leader} reaches a mean {METRIC_NAMES[trial.metric]} of {number(best['mean'])} "
+        f"{leader} reaches a mean {metric.title} of {number(best['mean'])} "
         f"(95% interval {interval(best['ci_low'], best['ci_high'])}){against_chance}.",
         *against_others,
     ]
@@ -99,7 +99,7 @@ def rank_finding(ranks: pd.DataFrame, titles: dict[str, str]) -> Finding:
     friedman = f"{'Friedman' if len(ranks) > 2 else 'sign'} test, {p_clause(best['friedman_p'])}"
     leads = f"{series(first, most=3)} {'ranks' if len(first) == 1 else 'rank'} first"
     evidence = (
-        f"By {METRIC_NAMES[best['metric']]}, the mean rank of {first[0]} is "
+        f"By {best['metric_title']}, the mean rank of {first[0]} is "
         f"{best['mean_rank']:.2f} of {len(ranks)}, and it wins on "
         f"{best['wins']} of {best['n_datasets']} datasets. "
     )
@@ -128,7 +128,7 @@ def rank_finding(ranks: pd.DataFrame, titles: dict[str, str]) -> Finding:
 def study_finding(study: Study, trial: Trial) -> str:
     """A study's extremes, and what the paired tests make of the best."""
     rows, leads = trial.contest(study)
-    opening = f"the mean {METRIC_NAMES[trial.metric]}"
+    opening = f"the mean {trial.known_metrics[trial.metric].title}"
     if rows.empty:
         return f"{heading(opening)} is undefined here."
     best, worst = rows.iloc[0], rows.iloc[-1]

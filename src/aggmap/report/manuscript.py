@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from aggmap.benchmark.intervals import N_RESAMPLES
 from aggmap.report.analyses import ANALYSES
 from aggmap.report.results import Experiment, Facts, Trial
-from aggmap.report.wording import METRIC_NAMES, STUDIES, counted, series
+from aggmap.report.wording import STUDIES, counted, series
+from aggmap.stats.intervals import N_RESAMPLES
 
 _AGGMAP = "Shen et al. (2022) Nucleic Acids Res 50:e45"
 _CLOPPER = "Clopper and Pearson (1934) Biometrika 26:404"
@@ -112,7 +112,7 @@ class Manuscript:
             unit = "groups" if _is_grouped(trial.facts) else "samples"
             return f"estimated from {N_RESAMPLES:,} bootstrap resamples of the test {unit}"
 
-        metric = _by_dataset(trials, lambda trial: METRIC_NAMES[trial.metric])
+        metric = _by_dataset(trials, lambda trial: trial.known_metrics[trial.metric].title)
         yield (
             f"The primary metric was {metric}. We report means over test folds with 95% t "
             f"intervals, whose standard errors were {_by_dataset(trials, approach)}; an interval "
@@ -196,7 +196,8 @@ def _design(facts: Facts, strict: bool) -> str:
 
 
 def _tuning(trial: Trial) -> str:
-    return f"by {METRIC_NAMES[trial.facts['tune_by']]} in {trial.facts['inner']} inner folds"
+    metric = trial.known_metrics[trial.facts["tune_by"]]
+    return f"by {metric.title} in {trial.facts['inner']} inner folds"
 
 
 def _is_grouped(facts: Facts) -> bool:

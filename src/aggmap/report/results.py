@@ -10,8 +10,10 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from aggmap.benchmark.metrics import LOWER_IS_BETTER, chance_level
 from aggmap.report.wording import Study
+from aggmap.spec.metric import MetricSpec
+from aggmap.stats.metrics import Metrics
+from aggmap.stats.own_metrics import all_metrics
 from aggmap.tsv import read_tsv
 
 Facts = dict[str, Any]
@@ -34,6 +36,7 @@ class Trial:
     method_titles: dict[str, str]
     tables: Tables
     unfinished: bool
+    known_metrics: Metrics
 
     @property
     def classes(self) -> list[str]:
@@ -43,8 +46,8 @@ class Trial:
     def metrics(self) -> list[str]:
         """The two metrics that are plotted. The first, chosen blind to the scores, leads."""
         wanted = ["roc_auc", "accuracy"] if len(self.classes) == 2 else ["accuracy", "roc_auc"]
-        if self.facts["tune_by"] not in LOWER_IS_BETTER:
-            wanted.insert(0, self.facts["tune_by"])
+        if not (tuned := self.known_metrics[self.facts["tune_by"]]).lower_is_better:
+            wanted.insert(0, tuned.name)
         defined = set(self.tables["summary"].dropna(subset="mean")["metric"])
         return [metric for metric in dict.fromkeys(wanted) if metric in defined][:2]
 
@@ -66,10 +69,10 @@ class Trial:
     def chance(self, metric: str) -> float:
         """The score of the best constant answer, on the samples that were tested."""
         if "predictions" not in self.tables:
-            return chance_level(metric, list(self.facts["classes"].values()))
+            return self.known_metrics[metric].chance(list(self.facts["classes"].values()))
         by_fold = self.tables["predictions"].groupby(["repeat", "fold"])["label"]
         shares = by_fold.value_counts(normalize=True).groupby("label").sum()
-        return chance_level(metric, shares.reindex(self.classes, fill_value=0))
+        return self.known_metrics[metric].chance(shares.reindex(self.classes, fill_value=0))
 
     @cached_property
     def against_leader(self) -> pd.DataFrame:
@@ -146,8 +149,10 @@ class Results:
             table = tables[name]
             tables[name] = table[(table["setting"] == "") & (table["perturbation"] == "")]
         titles = _titles(provenance["methods"])
+        own = provenance.get("config", {}).get("metrics", {})
+        metrics = all_metrics({name: MetricSpec(**entry) for name, entry in own.items()})
         experiments = [
-            _experiment(facts, tables, titles, provenance["missing"])
+            _experiment(facts, tables, titles, provenance["missing"], metrics)
             for facts in provenance["experiments"]
         ]
         overall = {name: table for name, table in tables.items() if "experiment" not in table}
@@ -169,7 +174,11 @@ def _leads(pairs: pd.DataFrame, metric: str, ranking: list[str]) -> pd.DataFrame
 
 
 def _experiment(
-    facts: Facts, tables: Tables, method_titles: dict[str, str], missing: list[Facts]
+    facts: Facts,
+    tables: Tables,
+    method_titles: dict[str, str],
+    missing: list[Facts],
+    metrics: Metrics,
 ) -> Experiment:
     own = _rows_with(tables, "experiment", facts["name"])
     titles = _titles({dataset["id"]: dataset for dataset in facts["datasets"]})
@@ -181,6 +190,7 @@ def _experiment(
             method_titles,
             _rows_with(own, "dataset", dataset["id"]),
             unfinished=dataset["id"] in unfinished,
+            known_metrics=metrics,
         )
         for dataset in facts["datasets"]
     ]
@@ -191,6 +201,7 @@ def _experiment(
         ranks = own["ranks"][own["ranks"]["metric"] == metric]
         ranks = ranks.sort_values("mean_rank", kind="stable").set_index("method")
         leads = _leads(own.get("pooled", _NO_PAIRS), metric, list(ranks.index))
+        ranks, leads = (it.assign(metric_title=metrics[metric].title) for it in (ranks, leads))
     return Experiment(facts, trials, ranks, leads)
 
 

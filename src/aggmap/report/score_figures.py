@@ -8,8 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, PercentFormatter
 
-from aggmap.benchmark.intervals import ALPHA
-from aggmap.benchmark.metrics import judged_classes
 from aggmap.report.results import Trial
 from aggmap.report.style import (
     CHANCE_LINE,
@@ -22,7 +20,10 @@ from aggmap.report.style import (
     panels,
     plain,
 )
-from aggmap.report.wording import METRIC_NAMES, heading, number
+from aggmap.report.wording import heading, number
+from aggmap.stats.intervals import ALPHA
+from aggmap.stats.metrics import judged_classes
+from aggmap.stats.predictions import Predictions
 
 MOST_CURVES = 7
 
@@ -45,7 +46,7 @@ def plot_comparison(trials: Sequence[Trial], looks: Looks) -> Figure:
         for row, (method, estimate) in enumerate(scores.iterrows()):
             draw_estimate(axes, row, estimate, looks(method))
         name_rows(axes, map(looks.label, trial.ranking))
-        axes.set_xlabel(heading(METRIC_NAMES[metric]))
+        axes.set_xlabel(heading(plain(trial.known_metrics[metric].title)))
         if metric == trial.metric:
             axes.set_title(plain(trial.title), weight="bold")
         else:
@@ -63,10 +64,15 @@ def plot_overview(trials: Sequence[Trial], looks: Looks) -> Figure:
     gaps = means.rsub(means.max(axis=1), axis=0).reset_index(drop=True)
     methods = gaps.mean().sort_values(kind="stable").index
     means, gaps = means[methods].to_numpy(), gaps[methods].to_numpy()
-    metrics = list(dict.fromkeys(METRIC_NAMES[trial.metric] for trial in trials))
+    metrics = list(
+        dict.fromkeys(plain(trial.known_metrics[trial.metric].title) for trial in trials)
+    )
     names = [plain(trial.title, most=28) for trial in trials]
     if len(metrics) > 1:
-        names = [f"{a} ({METRIC_NAMES[b.metric]})" for a, b in zip(names, trials, strict=True)]
+        names = [
+            f"{a} ({plain(b.known_metrics[b.metric].title)})"
+            for a, b in zip(names, trials, strict=True)
+        ]
 
     size = min(WIDTH, 3.5 + 0.6 * len(methods)), 2.6 + 0.24 * len(trials)
     figure = Figure(size, layout="constrained")
@@ -114,11 +120,11 @@ def mean_roc_curve(predictions: pd.DataFrame, classes: Sequence[str]) -> np.ndar
     """The mean sensitivity at evenly spaced false positive rates."""
     by_fold = []
     for _, fold in predictions.groupby(["repeat", "fold"]):
-        curves = []
+        curves, probabilities = [], Predictions(fold, classes).probabilities
         for code in judged_classes(len(classes)):
             positive = (fold["label"] == classes[code]).to_numpy()
             if 0 < positive.sum() < len(positive):
-                false, true = _roc_curve(positive, fold[f"p_{classes[code]}"].to_numpy())
+                false, true = _roc_curve(positive, probabilities[:, code])
                 curves.append(np.interp(_FALSE_POSITIVE_RATES, false, true))
         if curves:
             by_fold.append(np.mean(curves, axis=0))
@@ -181,7 +187,7 @@ def plot_cost(trial: Trial, looks: Looks) -> Figure:
     )
     axes.xaxis.set(major_formatter="{x:,g}", minor_formatter=NullFormatter())
     axes.set_xlabel("CPU seconds for one fold, tuning included")
-    axes.set_ylabel(heading(METRIC_NAMES[trial.metric]))
+    axes.set_ylabel(heading(plain(trial.known_metrics[trial.metric].title)))
     axes.grid(axis="y")
     _legend_beside(axes, points, [looks.label(method) for method in methods])
     return figure

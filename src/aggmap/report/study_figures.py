@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from aggmap.report.results import Trial
 from aggmap.report.score_figures import panel_metrics
 from aggmap.report.style import CHANCE_LINE, Looks, draw_estimate, name_rows, panels, plain
-from aggmap.report.wording import METRIC_NAMES, Study, heading
+from aggmap.report.wording import Study, heading
 
 MOST_WITH_INTERVALS = 4
 
@@ -51,7 +51,10 @@ def plot_study(study: Study, trials: Sequence[Trial], looks: Looks) -> Figure:
             axes.axhline(chance, **CHANCE_LINE)
         if len(levels) <= (8 if few else 5):
             axes.set_xticks(levels, map(study.level, levels))
-        axes.set(xlabel=heading(study.level_name), ylabel=heading(METRIC_NAMES[metric]))
+        axes.set(
+            xlabel=heading(study.level_name),
+            ylabel=heading(plain(trial.known_metrics[metric].title)),
+        )
         axes.grid(axis="y")
         if metric == trial.metric:
             axes.set_title(plain(trial.title, most=36 if few else 26), weight="bold")
@@ -75,7 +78,7 @@ def _plot_maps(study: Study, trials: Sequence[Trial], looks: Looks) -> Figure:
         for axes in (scores, neighbours):
             name_rows(axes, (plain(study.level(level)) for level in rows[study.column]))
         scores.set_title(plain(trial.title), weight="bold")
-        scores.set_xlabel(heading(METRIC_NAMES[trial.metric]))
+        scores.set_xlabel(heading(plain(trial.known_metrics[trial.metric].title)))
         neighbours.set_xlabel("Neighbour score")
         neighbours.tick_params(labelleft=False)
     return figure

@@ -6,19 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from aggmap.benchmark.intervals import ALPHA
 from aggmap.report.results import Facts, Results, Trial
 from aggmap.report.wording import (
-    METRIC_NAMES,
     NOTHING,
     Study,
     heading,
     interval,
     number,
     p_value,
+    series,
 )
-
-MAIN_METRICS = ("roc_auc", "accuracy", "balanced_accuracy", "sensitivity", "specificity")
+from aggmap.stats.intervals import ALPHA
 
 _MOST_NEW_SAMPLES = 200
 _MOST_BIOMARKERS = 20
@@ -38,10 +36,11 @@ class Table:
 
 def score_table(trial: Trial, main: bool = True) -> Table:
     """The leading metric and the usual ones, or else all the others and the cost."""
-    usual = list(dict.fromkeys([trial.metric, *MAIN_METRICS]))
-    metrics = usual if main else [metric for metric in METRIC_NAMES if metric not in usual]
+    prominent = [name for name, metric in trial.known_metrics.items() if metric.prominent]
+    usual = list(dict.fromkeys([trial.metric, *prominent]))
+    metrics = usual if main else [metric for metric in trial.known_metrics if metric not in usual]
     scores = [trial.scores(metric) for metric in metrics]
-    header = ["Method", *(heading(METRIC_NAMES[metric]) for metric in metrics)]
+    header = ["Method", *(heading(trial.known_metrics[metric].title) for metric in metrics)]
     rows = [
         [trial.method_titles[method], *(_estimate(each.loc[method]) for each in scores)]
         for method in trial.ranking
@@ -55,8 +54,11 @@ def score_table(trial: Trial, main: bool = True) -> Table:
         caption += f" The positive class is {trial.classes[1]}."
     else:
         caption += " Scores of one class against the rest are averaged over classes."
+    known = (trial.known_metrics[metric] for metric in metrics)
+    if losses := series(it.title for it in known if it.lower_is_better):
+        caption += f" Lower is better for {losses}."
     if not main:
-        caption += " Lower losses are better. CPU time is for one fold, tuning included."
+        caption += " CPU time is for one fold, tuning included."
         header.append("CPU seconds")
         for row, seconds in zip(rows, trial.seconds.reindex(trial.ranking), strict=True):
             row.append(_optional(seconds, ",.0f" if seconds >= 100 else ".3g"))
@@ -66,7 +68,7 @@ def score_table(trial: Trial, main: bool = True) -> Table:
 def lead_table(trial: Trial, study: Study | None = None) -> Table:
     """The best method against each other one, or the same for a study's `Trial.contest`."""
     names, leader, leads = trial.method_titles, trial.ranking[0], trial.against_leader
-    scope = METRIC_NAMES[trial.metric]
+    scope = trial.known_metrics[trial.metric].title
     if study:
         rows, leads = trial.contest(study)
         names, leader = rows["name"].to_dict(), rows.index[0]
@@ -128,7 +130,7 @@ def weight_table(trial: Trial) -> Table:
 def rank_table(ranks: pd.DataFrame, titles: dict[str, str]) -> Table:
     first = ranks.iloc[0]
     return Table(
-        f"Ranks by {METRIC_NAMES[first['metric']]} over the {first['n_datasets']} datasets on "
+        f"Ranks by {first['metric_title']} over the {first['n_datasets']} datasets on "
         "which every method has a score. A tie for first place is a win for each.",
         ["Method", "Mean rank", "Wins"],
         [[titles[it.Index], f"{it.mean_rank:.2f}", str(it.wins)] for it in ranks.itertuples()],
@@ -138,7 +140,7 @@ def rank_table(ranks: pd.DataFrame, titles: dict[str, str]) -> Table:
 def mean_lead_table(leads: pd.DataFrame, titles: dict[str, str]) -> Table:
     first = leads.iloc[0]
     subject = f"Over these datasets: the mean lead of {titles[first['method']]}"
-    return _lead_table(f"{subject} in {METRIC_NAMES[first['metric']]}", leads, titles)
+    return _lead_table(f"{subject} in {first['metric_title']}", leads, titles)
 
 
 def study_tables(study: Study, trial: Trial) -> list[Table]:
@@ -150,7 +152,10 @@ def study_tables(study: Study, trial: Trial) -> list[Table]:
 def _level_table(study: Study, trial: Trial) -> Table:
     table = trial.tables[study.table]
     if study.compares_levels:
-        header = [study.level_name, *(METRIC_NAMES[metric] for metric in trial.metrics)]
+        header = [
+            study.level_name,
+            *(trial.known_metrics[metric].title for metric in trial.metrics),
+        ]
         rows = []
         for level, part in table.groupby(study.column, sort=not study.compares_maps):
             scores = part.set_index("metric").reindex(trial.metrics)
@@ -168,7 +173,7 @@ def _level_table(study: Study, trial: Trial) -> Table:
         header = ["Method", *map(study.level, grid.columns)]
         order = [method for method in trial.method_titles if method in grid.index]
         rows = [[trial.method_titles[method], *grid.loc[method]] for method in order]
-        caption = f"{trial.title}: {METRIC_NAMES[trial.metric]}"
+        caption = f"{trial.title}: {trial.known_metrics[trial.metric].title}"
     return Table(f"{caption} by {study.level_name}, with 95% intervals.", header, rows)
 
 

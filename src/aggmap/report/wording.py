@@ -5,20 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from aggmap.stats.metrics import METRICS
+
 NOTHING = "\N{EN DASH}"
 
-METRIC_NAMES = {
-    "roc_auc": "ROC-AUC",
-    "pr_auc": "PR-AUC",
-    "accuracy": "accuracy",
-    "balanced_accuracy": "balanced accuracy",
-    "sensitivity": "sensitivity",
-    "specificity": "specificity",
-    "kappa": "Cohen's kappa",
-    "mcc": "MCC",
-    "log_loss": "log loss",
-    "brier": "Brier score",
-}
+METRIC_NAMES = {name: metric.title for name, metric in METRICS.items()}
 
 _LEVEL_NAMES = {
     "umap": "AggMap (UMAP)",

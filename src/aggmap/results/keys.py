@@ -62,6 +62,8 @@ def cell_settings(cell: Cell) -> Entry:
     given, default = asdict(replace(cell.method, share=None)), asdict(Method())
     settings = {name: value for name, value in given.items() if value != default[name]}
     settings |= {"protocol": cell.task.protocol, "seed": cell.task.seed, "tune_by": cell.tune_by}
+    if cell.own_metric:
+        settings["own_metric"] = cell.own_metric.tuning_settings
     if cell.perturbation:
         settings["perturbation"] = str(cell.perturbation)
     if cell.method.layout and cell.prefit != Prefit():

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from aggmap.benchmark.significance import Families, pooled_test, rank_methods
+from aggmap.stats.significance import Families, pooled_test, rank_methods
 
 BASELINE, METRIC = "lgr", "roc_auc"
 COLUMNS = [

@@ -10,14 +10,16 @@ from scipy import stats
 from scipy.special import expit
 from sklearn.metrics import log_loss
 
-from aggmap.benchmark.significance import (
+from aggmap.errors import InputError
+from aggmap.stats.predictions import Predictions
+from aggmap.stats.scoring import Scores
+from aggmap.stats.significance import (
     compare_methods,
     critical_difference,
     holm,
     pool_differences,
     rank_methods,
 )
-from aggmap.errors import InputError
 
 CLASSES = ["well", "ill"]
 
@@ -38,6 +40,11 @@ def predictions(separation, seed, n_folds=5, n_samples=200):
     )
 
 
+def compare(frames, design):
+    scores = {name: Scores.of(Predictions(it, CLASSES), design, 0) for name, it in frames.items()}
+    return compare_methods(scores)
+
+
 def closed_bonferroni(p_values):
     """Holm's adjustment by brute force: the worst Bonferroni test of any set with this member."""
     tests = range(len(p_values))
@@ -55,7 +62,7 @@ def summary(means, metric="roc_auc"):
 
 def test_folds_get_the_corrected_paired_t_test_and_holms_adjustment():
     frames = {name: predictions(1 + seed / 2, seed) for seed, name in enumerate("abc")}
-    pairs = compare_methods(frames, CLASSES, "cv", seed=0).query("metric == 'log_loss'")
+    pairs = compare(frames, "cv").query("metric == 'log_loss'")
     losses = {
         name: [log_loss(rows["label"] == "ill", rows["p_ill"]) for _, rows in frame.groupby("fold")]
         for name, frame in frames.items()
@@ -76,7 +83,7 @@ def test_a_fixed_test_set_is_paired_by_patient_whatever_the_row_order():
     p_ill = expit(np.random.default_rng(1).normal(first["p_ill"] * 4 - 2, 0.5))
     second = first.assign(p_ill=p_ill, p_well=1 - p_ill)
     frames = {"first": first, "second": second[::-1]}
-    pair = compare_methods(frames, CLASSES, "fixed", seed=0).set_index("metric").loc["log_loss"]
+    pair = compare(frames, "fixed").set_index("metric").loc["log_loss"]
     ill = first["label"] == "ill"
     losses = [-np.log(frame["p_ill"].where(ill, frame["p_well"])) for frame in (first, second)]
     low, high = stats.ttest_rel(*losses).confidence_interval()
@@ -86,19 +93,19 @@ def test_a_fixed_test_set_is_paired_by_patient_whatever_the_row_order():
 @pytest.mark.parametrize(("design", "n_folds"), [("cv", 5), ("fixed", 1)])
 def test_equally_good_methods_are_seldom_told_apart(design, n_folds):
     frames = {str(seed): predictions(1.5, seed, n_folds, n_samples=60) for seed in range(25)}
-    pairs = compare_methods(frames, CLASSES, design, seed=0)
+    pairs = compare(frames, design)
     assert (pairs["p_value"] < 0.05).mean() < 0.07
 
 
 def test_two_perfect_methods_are_not_shown_to_be_equal():
     perfect = predictions(1000, seed=0, n_samples=20)
-    pairs = compare_methods({"a": perfect, "b": perfect}, CLASSES, "cv", seed=0)
+    pairs = compare({"a": perfect, "b": perfect}, "cv")
     assert (pairs["p_holm"] == 1).all()
     assert (pairs["ci_high"] > 0.02).all()
 
 
 def test_one_method_has_no_pairs():
-    pairs = compare_methods({"a": predictions(1, 0)}, CLASSES, "cv", seed=0)
+    pairs = compare({"a": predictions(1, 0)}, "cv")
     assert pairs.empty
     assert "p_holm" in pairs
 
@@ -106,7 +113,7 @@ def test_one_method_has_no_pairs():
 def test_methods_tested_on_different_splits_are_refused():
     frames = {"a": predictions(1, 0, n_folds=5), "b": predictions(1, 0, n_folds=4)}
     with pytest.raises(InputError, match="same samples in the same folds"):
-        compare_methods(frames, CLASSES, "cv", seed=0)
+        compare(frames, "cv")
 
 
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=7))
@@ -166,6 +173,6 @@ def test_the_mean_difference_over_two_datasets_is_welchs_test():
 
 def test_differences_that_agree_in_every_fold_still_pool_to_an_interval_with_width():
     frames = dict.fromkeys("ab", predictions(1, seed=0))
-    pairwise = pd.concat([compare_methods(frames, CLASSES, "cv", seed=0)] * 2)
+    pairwise = pd.concat([compare(frames, "cv")] * 2)
     pooled = pool_differences(pairwise).set_index("metric").loc["accuracy"]
     assert pooled["ci_high"] == pytest.approx(stats.t.ppf(0.975, 8) / 200 / np.sqrt(2))

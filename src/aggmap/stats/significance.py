@@ -1,17 +1,16 @@
 """Which method is better: paired tests on one dataset; ranks and mean leads over several."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import combinations, pairwise
 
 import numpy as np
 import pandas as pd
 import scipy
 
-from aggmap.benchmark.intervals import ALPHA, paired_error, paired_test
-from aggmap.benchmark.metrics import LOWER_IS_BETTER, METRICS
-from aggmap.benchmark.scoring import Evidence
-from aggmap.datasets.record import Design
 from aggmap.errors import InputError
+from aggmap.stats.intervals import ALPHA, paired_error, paired_test
+from aggmap.stats.metrics import METRICS, Metrics
+from aggmap.stats.scoring import Scores
 
 # For each dataset, a name that it has in common with those that share samples with it.
 Families = Mapping[str, str]
@@ -24,21 +23,8 @@ _RANK_COLUMNS = [
 ]
 
 
-def compare_methods(
-    frames: Mapping[str, pd.DataFrame],
-    classes: Sequence[str],
-    design: Design,
-    seed: int,
-    test_share: float | None = None,
-) -> pd.DataFrame:
-    """Test every pair of methods on the folds or patients that they share.
-
-    Parameters
-    ----------
-    frames : mapping of method to DataFrame
-        Each method's predictions, all for the same samples in the same folds.
-    classes, design, seed, test_share
-        As for `aggmap.benchmark.scoring.summarise`.
+def compare_methods(scores: Mapping[str, Scores]) -> pd.DataFrame:
+    """Test every pair of methods. All must have been tested on the same samples in the same folds.
 
     Returns
     -------
@@ -47,14 +33,10 @@ def compare_methods(
         minus other), ``ci_low, ci_high, p_value`` (both unadjusted), ``standard_error,
         degrees_of_freedom`` and ``p_holm`` (adjusted over that metric's pairs).
     """
-    _check_paired(frames)
-    evidence = {
-        method: Evidence.gather(frame, classes, design, seed, test_share)
-        for method, frame in frames.items()
-    }
-    paired = {(a, b): evidence[a] - evidence[b] for a, b in combinations(frames, 2)}
+    _check_paired(scores)
+    paired = {(a, b): scores[a] - scores[b] for a, b in combinations(scores, 2)}
     rows = []
-    for metric in METRICS:
+    for metric in dict.fromkeys(name for it in scores.values() for name in it.metrics):
         for pair, differences in paired.items():
             difference = differences.estimate(metric)
             error = paired_error(difference), difference.degrees_of_freedom
@@ -114,7 +96,9 @@ def holm(p_values: pd.Series) -> pd.Series:
     return adjusted.reindex(p_values.index)
 
 
-def rank_methods(summary: pd.DataFrame, families: Families | None = None) -> pd.DataFrame:
+def rank_methods(
+    summary: pd.DataFrame, families: Families | None = None, metrics: Metrics = METRICS
+) -> pd.DataFrame:
     """Rank methods over the datasets on which all of them have a score (Demšar 2006).
 
     Parameters
@@ -139,7 +123,7 @@ def rank_methods(summary: pd.DataFrame, families: Families | None = None) -> pd.
         n_datasets, n_methods = means.shape
         if n_datasets < 2 or n_methods < 2:
             continue
-        ranks = means.rank(axis=1, ascending=metric in LOWER_IS_BETTER)
+        ranks = means.rank(axis=1, ascending=metrics[metric].lower_is_better)
         wins = ranks.eq(ranks.min(axis=1), axis=0).sum()
         if families:
             ranks = ranks.groupby(ranks.index.map(families)).mean()
@@ -167,10 +151,10 @@ def _friedman_p(ranks: pd.DataFrame) -> float:
     return scipy.stats.friedmanchisquare(*ranks.to_numpy().T).pvalue
 
 
-def _check_paired(frames: Mapping[str, pd.DataFrame]) -> None:
+def _check_paired(scores: Mapping[str, Scores]) -> None:
     tested = {
-        method: set(frame[["repeat", "fold", "sample"]].itertuples(index=False, name=None))
-        for method, frame in frames.items()
+        method: set(it.predictions.table[["repeat", "fold", "sample"]].itertuples(index=False))
+        for method, it in scores.items()
     }
     for method, other in pairwise(tested):
         if tested[method] != tested[other]:

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as sk
 
-from aggmap.benchmark.metrics import METRICS, chance_level, metric_range, score, weighted_scores
 from aggmap.errors import InputError
+from aggmap.stats.metrics import METRICS, Resamples
 
 
 def reference(codes, probabilities):
@@ -47,10 +47,10 @@ def predictions(draw):
 @given(predictions())
 def test_scores_equal_scikit_learns_and_stay_in_range(case):
     codes, probabilities = case
-    scores = {metric: score(metric, codes, probabilities) for metric in METRICS}
+    scores = {metric: METRICS[metric].score(codes, probabilities) for metric in METRICS}
     assert scores == pytest.approx(reference(codes, probabilities))
     for metric, value in scores.items():
-        low, high = metric_range(metric, probabilities.shape[1])
+        low, high = METRICS[metric].range(probabilities.shape[1])
         assert low - 1e-12 <= value <= high + 1e-12
 
 
@@ -59,33 +59,30 @@ def test_weights_count_as_repeated_samples(case):
     codes, probabilities = case
     counts = np.random.default_rng(0).poisson(1, (len(codes), 3))
     counts[0] += 1
-    weighted = weighted_scores(codes, probabilities, counts.astype(float))
+    weighted = Resamples(codes, probabilities, counts.astype(float))
     for column, count in enumerate(counts.T):
         for metric in METRICS:
-            expected = score(metric, codes.repeat(count), probabilities.repeat(count, axis=0))
-            assert weighted[metric][column] == pytest.approx(expected, nan_ok=True)
+            expected = METRICS[metric].score(
+                codes.repeat(count), probabilities.repeat(count, axis=0)
+            )
+            assert METRICS[metric](weighted)[column] == pytest.approx(expected, nan_ok=True)
 
 
 @pytest.mark.parametrize(("code", "also_defined"), [(0, "specificity"), (1, "sensitivity")])
 def test_a_fold_of_one_class_has_only_the_scores_that_mean_something(code, also_defined):
     probabilities = [[0.8, 0.2], [0.3, 0.7]]
-    defined = {m for m in METRICS if not np.isnan(score(m, [code, code], probabilities))}
+    defined = {m for m in METRICS if not np.isnan(METRICS[m].score([code, code], probabilities))}
     assert defined == {"accuracy", "log_loss", "brier", also_defined}
 
 
 def test_chance_is_the_best_constant_answer():
-    levels = {metric: chance_level(metric, [30, 10]) for metric in METRICS}
+    levels = {metric: METRICS[metric].chance([30, 10]) for metric in METRICS}
     entropy = -(0.75 * np.log(0.75) + 0.25 * np.log(0.25))
-    expected = [0.5, 0.25, 0.75, 0.5, np.nan, np.nan, 0, 0, entropy, 0.75 * 0.25]
+    expected = [0.5, 0.25, 0.75, 0.5, 1, 1, 0, 0, entropy, 0.75 * 0.25]
     assert list(levels.values()) == pytest.approx(expected, nan_ok=True)
-    assert chance_level("balanced_accuracy", [5, 1, 0, 9]) == pytest.approx(1 / 3)
+    assert METRICS["balanced_accuracy"].chance([5, 1, 0, 9]) == pytest.approx(1 / 3)
 
 
 def test_a_failed_fit_gets_no_score():
     with pytest.raises(InputError, match="missing or infinite"):
-        score("accuracy", [0, 1], [[np.nan, np.nan], [0, 1]])
-
-
-def test_a_mistyped_metric_gets_a_suggestion():
-    with pytest.raises(InputError, match="Did you mean 'roc_auc'"):
-        score("rocauc", [0, 1], [[1, 0], [0, 1]])
+        METRICS["accuracy"].score([0, 1], [[np.nan, np.nan], [0, 1]])

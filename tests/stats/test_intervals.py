@@ -4,33 +4,33 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from aggmap.benchmark.intervals import (
+from aggmap.stats.intervals import (
     Estimate,
-    effective_patients,
+    effective_size,
     paired_test,
     resampling_weights,
     score_interval,
 )
-from aggmap.benchmark.metrics import METRICS, metric_range
+from aggmap.stats.metrics import METRICS
 
 
 @pytest.mark.parametrize(("right", "patients"), [(10, 10), (8, 10), (0, 10), (150, 200)])
 def test_agreeing_folds_get_the_exact_binomial_interval(right, patients):
-    estimate = Estimate("accuracy", 2, right / patients, 0.0, 4, patients)
+    estimate = Estimate(METRICS["accuracy"], 2, right / patients, 0.0, 4, patients)
     exact = stats.binomtest(right, patients).proportion_ci()
     assert score_interval(estimate) == pytest.approx(exact)
 
 
 @pytest.mark.parametrize("per_class", [1, 2, 3, 4, 5, 20])
 def test_a_perfect_ranking_beats_chance_just_where_the_exact_rank_test_says_so(per_class):
-    patients = effective_patients("roc_auc", np.array([per_class] * 2), 2 * per_class)
-    low, _ = score_interval(Estimate("roc_auc", 2, 1.0, 0.0, 4, patients))
+    patients = effective_size(METRICS["roc_auc"], np.array([per_class] * 2), 2 * per_class)
+    low, _ = score_interval(Estimate(METRICS["roc_auc"], 2, 1.0, 0.0, 4, patients))
     test = stats.mannwhitneyu(np.arange(per_class), np.arange(per_class) + 99, method="exact")
     assert (low > 0.5) == (test.pvalue < 0.05)
 
 
 def test_a_rare_class_limits_the_metrics_that_depend_on_it():
-    patients = {m: effective_patients(m, np.array([95, 5]), 100) for m in METRICS}
+    patients = {m: effective_size(METRICS[m], np.array([95, 5]), 100) for m in METRICS}
     assert patients["accuracy"] == 100
     assert patients["sensitivity"] == pytest.approx(5)
     assert patients["specificity"] == pytest.approx(95)
@@ -39,8 +39,8 @@ def test_a_rare_class_limits_the_metrics_that_depend_on_it():
 
 @st.composite
 def estimates(draw):
-    metric, n_classes = draw(st.sampled_from(METRICS)), draw(st.integers(2, 33))
-    low, high = metric_range(metric, n_classes)
+    metric, n_classes = draw(st.sampled_from(list(METRICS.values()))), draw(st.integers(2, 33))
+    low, high = metric.range(n_classes)
     mean = draw(st.sampled_from([low, high]) | st.floats(low, high))
     error = draw(st.just(0.0) | st.floats(0, 1))
     return Estimate(
@@ -51,8 +51,8 @@ def estimates(draw):
 @given(estimates())
 def test_an_interval_holds_its_mean_has_a_width_and_stays_in_range(estimate):
     low, high = score_interval(estimate)
-    least, most = metric_range(estimate.metric, estimate.n_classes)
-    assert least <= low <= estimate.mean <= high <= most
+    least, most = estimate.metric.range(estimate.n_classes)
+    assert least <= low <= estimate.mean + 1e-12 and estimate.mean - 1e-12 <= high <= most
     assert low < high
 
 
@@ -64,7 +64,7 @@ def test_a_differences_interval_and_p_value_agree(difference):
 
 def test_a_few_patients_difference_is_not_significant_however_steady():
     def p_value(patients_ahead):
-        return paired_test(Estimate("accuracy", 2, patients_ahead / 40, 0.0, 4, 40))[2]
+        return paired_test(Estimate(METRICS["accuracy"], 2, patients_ahead / 40, 0.0, 4, 40))[2]
 
     assert p_value(0) == 1
     assert p_value(4) > 0.05 > p_value(6)

@@ -5,8 +5,10 @@ from scipy import stats
 from scipy.special import expit
 from sklearn.metrics import log_loss, roc_auc_score
 
-from aggmap.benchmark.scoring import Evidence, score_folds, summarise
 from aggmap.errors import InputError
+from aggmap.stats.metrics import METRICS
+from aggmap.stats.predictions import Predictions
+from aggmap.stats.scoring import Scores, score_folds
 
 CLASSES = ["well", "ill"]
 
@@ -29,29 +31,28 @@ def predictions(n_samples, n_folds=1, separation=1.0, seed=0):
     )
 
 
-def summary(frame, design, **options):
-    return summarise(frame, CLASSES, design, seed=0, **options).set_index("metric")
+def summary(frame, design):
+    return Scores.of(Predictions(frame, CLASSES), design, seed=0).summary().set_index("metric")
 
 
 def test_each_fold_is_scored_alone_with_the_last_class_positive():
     frame = predictions(60, n_folds=3).sample(frac=1, random_state=0).assign(p_other=np.nan)
-    scores = score_folds(frame, CLASSES).set_index(["metric", "fold"])["value"]
+    scores = score_folds(Predictions(frame, CLASSES), METRICS).loc[0].unstack()
     for fold, rows in frame.groupby("fold"):
         ill = rows["label"] == "ill"
         assert scores["roc_auc", fold] == pytest.approx(roc_auc_score(ill, rows["p_ill"]))
         assert scores["sensitivity", fold] == pytest.approx((rows["p_ill"][ill] > 0.5).mean())
 
 
-@pytest.mark.parametrize(("test_share", "ratio"), [(None, 1 / 4), (0.5, 1)])
-def test_repeated_folds_get_nadeau_and_bengios_interval(test_share, ratio):
+def test_repeated_folds_get_nadeau_and_bengios_interval():
     frame = pd.concat(predictions(200, 5, seed=seed).assign(repeat=seed) for seed in range(3))
     losses = [
         log_loss(rows["label"] == "ill", rows["p_ill"])
         for _, rows in frame.groupby(["repeat", "fold"])
     ]
     mean, sd = np.mean(losses), np.std(losses, ddof=1)
-    interval = stats.t.interval(0.95, 14, mean, sd * np.sqrt(1 / 15 + ratio))
-    row = summary(frame, "cv", test_share=test_share).loc["log_loss"]
+    interval = stats.t.interval(0.95, 14, mean, sd * np.sqrt(1 / 15 + 1 / 4))
+    row = summary(frame, "cv").loc["log_loss"]
     assert list(row) == pytest.approx([mean, sd, *interval, 15])
 
 
@@ -78,7 +79,7 @@ def test_the_bootstrap_error_matches_scipys():
         method="percentile",
         rng=0,
     ).standard_error
-    estimate = Evidence.gather(frame, CLASSES, "fixed", seed=0).estimate("roc_auc")
+    estimate = Scores.of(Predictions(frame, CLASSES), "fixed", seed=0).estimate("roc_auc")
     assert estimate.standard_error == pytest.approx(expected, rel=0.1)
 
 
@@ -108,7 +109,7 @@ def test_a_metric_undefined_in_every_fold_has_no_score(design):
 
 def test_an_unknown_label_is_refused():
     with pytest.raises(InputError, match="'ill'"):
-        score_folds(predictions(10), ["well", "sick"])
+        score_folds(Predictions(predictions(10), ["well", "sick"]), METRICS)
 
 
 @pytest.mark.parametrize(

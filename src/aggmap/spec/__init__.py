@@ -1,0 +1,1 @@
+"""Light, typed records of what a config asks for."""

@@ -1,0 +1,1 @@
+"""Metrics, intervals and tests, all computed from saved predictions."""
