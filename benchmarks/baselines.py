@@ -33,10 +33,11 @@ from aggmap.benchmark.splits import make_splits
 from aggmap.datasets.record import Dataset
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.specs import Cell, Task
+from aggmap.spec.dataset import DatasetSpec
 
 ROOT = Path(__file__).resolve().parents[1]
 METHODS = ("lgr", "svm", "svm_linear", "knn", "rf", "xgb", "lgb")
-TASK = Task("benchmark", "strict", {})
+TASK = Task("benchmark", "strict", DatasetSpec())
 
 
 def engine(method, dataset, fold):

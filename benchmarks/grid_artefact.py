@@ -29,9 +29,9 @@ config = {
     "run": {"datasets": ["cov_s"], "methods": ["aggmapnet"]},
 }
 (cell,) = Plan(config, Path(__file__).parents[1] / "workflow").cells.values()
-dataset = prepare(cell.task.preparation, Path(sys.argv[1]))
+dataset = prepare(cell.task.entry, Path(sys.argv[1]))
 training = dataset.table[dataset.folds == ""], dataset.codes[dataset.folds == ""]
-published = {key: it for key, it in cell.task.published["explain"].items() if key != "on"}
+published = {key: it for key, it in cell.task.published.explain.items() if key != "on"}
 test = dataset.folds != ""
 rows, tops = [], defaultdict(list)
 for seed in MAP_SEEDS:

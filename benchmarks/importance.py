@@ -21,6 +21,7 @@ from aggmap.datasets.prepare import prepare
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.plan import Plan
 from aggmap.plan.specs import Task
+from aggmap.spec.dataset import DatasetSpec
 
 WORKFLOW = Path(__file__).parents[1] / "workflow"
 # One setting from each method's grid: nothing is tuned here.
@@ -47,7 +48,7 @@ N_SAMPLES, N_GENES, N_MARKERS, SHIFT = 150, 400, 16, 0.8
 
 
 def fit(id, table, codes, seed=0):
-    method = Catalogue(WORKFLOW, {}).method(id, Task("table", "strict", {}))
+    method = Catalogue(WORKFLOW, {}).method(id, Task("table", "strict", DatasetSpec()))
 
     def make_layout(_):
         return FrozenEstimator(AggMap(**method.layout.params | {"random_state": seed}).fit(table))
@@ -75,7 +76,7 @@ def planted(folder, methods, n_tables):
     """Importances are averaged over three folds, as in the biomarker table."""
     config = {"name": "x", "run": {"datasets": ["panel_stad_stage"], "methods": ["lgr"]}}
     (cell,) = Plan(config, WORKFLOW).cells.values()
-    genes = prepare(cell.task.preparation, folder).table
+    genes = prepare(cell.task.entry, folder).table
     for id in methods:
         found, on_odd_cells = [], []
         for seed in range(n_tables):

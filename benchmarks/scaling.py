@@ -98,7 +98,7 @@ def stage(name):
     }
     (cell,) = Plan(config, WORKFLOW).cells.values()
     if name == "prepare":
-        return prepare(cell.task.preparation, Path()).save("data")
+        return prepare(cell.task.entry, Path()).save("data")
     dataset = Dataset.load("data")
     fold = make_splits(dataset, cell.task).outer[0]
     if name == "map":

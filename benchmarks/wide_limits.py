@@ -21,6 +21,7 @@ from aggmap.benchmark.fitting import Fitter
 from aggmap.datasets.record import Dataset
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.specs import Task
+from aggmap.spec.dataset import DatasetSpec
 
 WORKFLOW = Path(__file__).parents[1] / "workflow"
 SETTINGS = {
@@ -51,7 +52,7 @@ def main():
     for file in arguments.datasets:
         dataset = Dataset.load(file)
         for id in arguments.methods:
-            limited = catalogue.method(id, Task("benchmark", "strict", {}))
+            limited = catalogue.method(id, Task("benchmark", "strict", DatasetSpec()))
             for limits, method in (("with", limited), ("without", replace(limited, wide=None))):
                 scores, seconds = timed(cross_validate, method, SETTINGS[id], dataset)
                 rows.append({"method": id, "limits": limits, **scores, "cpu": seconds["cpu"]})

@@ -124,10 +124,10 @@ def steps(name, entry, options):
 def allowed_studies(name, config):
     workflow = HERE.parent / "workflow"
     task = Task(name, "strict", Catalogue(workflow, config).dataset(name, "strict"))
-    n_features = task.entry.get("expect", {}).get("features", float("inf"))
+    n_features = task.entry.expect.features or float("inf")
     allowed = {
         "restructuring": task.has_images,
-        "annotation": "feature_facts" in task.entry,
+        "annotation": bool(task.entry.feature_facts),
         # Shapley values are refused for a wide table.
         "explainers": n_features <= MOST_FEATURES,
     }

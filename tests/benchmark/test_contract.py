@@ -14,6 +14,7 @@ from aggmap.benchmark.fitting import Fitter, predict
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.schema import read_yaml, validate
 from aggmap.plan.specs import Task
+from aggmap.spec.dataset import DatasetSpec
 
 WORKFLOW = Path(__file__).parents[2] / "workflow"
 CATALOGUE = Catalogue(WORKFLOW, {})
@@ -33,7 +34,7 @@ METHODS = [
 
 def small_fitter(id):
     """The method on a small budget, and the first setting of its grid."""
-    task = Task("toy", "strict", {})
+    task = Task("toy", "strict", DatasetSpec())
     accepted = Fitter(CATALOGUE.method(id, task)).estimator({}).get_params()
     budget = {name: value for name, value in SMALL_BUDGET.items() if name in accepted}
     method = CATALOGUE.method(id, task, {"params": budget})

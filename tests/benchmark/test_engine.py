@@ -23,10 +23,11 @@ from aggmap.errors import InputError
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.plan import Plan
 from aggmap.plan.specs import Cell, Component, MapFit, Prefit, Splitting, Task
+from aggmap.spec.dataset import DatasetSpec
 from aggmap.stats.metrics import METRICS
 
-STRICT = Task("toy", "strict", {}, Splitting(outer=3, inner=2))
-PUBLISHED = replace(STRICT, protocol="published", entry={"published": {"prefit": "all"}})
+STRICT = Task("toy", "strict", DatasetSpec(), Splitting(outer=3, inner=2))
+PUBLISHED = replace(STRICT, protocol="published", entry=DatasetSpec(published={"prefit": "all"}))
 SHORT = {"params": {"epochs": 3, "kernel_size": 3}}
 SHORT_PLUS = {"params": {"epochs": 3}}
 
@@ -88,7 +89,7 @@ def test_tuning_agrees_with_scikit_learns_grid_search(make_dataset, run_fold):
 def test_test_rows_and_labels_change_nothing_that_is_fitted(
     make_dataset, run_fold, method, changes
 ):
-    task = replace(STRICT, entry={"max_features": 9})
+    task = replace(STRICT, entry=DatasetSpec(max_features=9))
     dataset, probe = make_dataset(), make_dataset(seed=5).table
     dataset.table.iloc[::4, 0] = probe.iloc[::3, 0] = np.nan
     splits = make_splits(dataset, task)

@@ -6,8 +6,9 @@ from aggmap.benchmark.exchange import export_fold, read_probabilities
 from aggmap.benchmark.splits import make_splits
 from aggmap.errors import InputError
 from aggmap.plan.specs import Cell, Method, Task
+from aggmap.spec.dataset import DatasetSpec
 
-TASK = Task("toy", "strict", {})
+TASK = Task("toy", "strict", DatasetSpec())
 
 
 @pytest.fixture

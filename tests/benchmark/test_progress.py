@@ -22,8 +22,9 @@ from aggmap.models import checkpoint
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.sizing import Part
 from aggmap.plan.specs import Cell, Splitting, Task
+from aggmap.spec.dataset import DatasetSpec
 
-TASK = Task("toy", "strict", {}, Splitting(outer=3, inner=2))
+TASK = Task("toy", "strict", DatasetSpec(), Splitting(outer=3, inner=2))
 CHANGES = {
     "lgr": {},
     "lgb": {"grid": {"num_leaves": [2, 4], "n_estimators": [3, 6]}},

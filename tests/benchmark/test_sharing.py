@@ -19,8 +19,9 @@ from aggmap.errors import InputError
 from aggmap.models.svm import RadialSVC
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.specs import Sharing, Task
+from aggmap.spec.dataset import DatasetSpec
 
-TASK = Task("toy", "strict", {})
+TASK = Task("toy", "strict", DatasetSpec())
 
 
 @pytest.fixture

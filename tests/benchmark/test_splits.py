@@ -11,10 +11,11 @@ from aggmap.benchmark.perturb import training_set
 from aggmap.benchmark.splits import deal, load_split_data, make_splits
 from aggmap.errors import InputError
 from aggmap.plan.specs import Perturbation, Splitting, Task
+from aggmap.spec.dataset import DatasetSpec
 
 
 def task(seed=0, **splitting):
-    return Task("toy", "strict", {"table": "toy.csv"}, Splitting(**splitting), seed)
+    return Task("toy", "strict", DatasetSpec(table="toy.csv"), Splitting(**splitting), seed)
 
 
 @given(st.lists(st.integers(5, 30), min_size=2, max_size=4), st.integers(2, 5), st.integers(0, 99))

@@ -9,9 +9,10 @@ from aggmap.benchmark.estimators import make_estimator
 from aggmap.benchmark.fitting import Fitter
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.specs import Task
+from aggmap.spec.dataset import DatasetSpec
 
-STRICT = Task("toy", "strict", {})
-PUBLISHED = Task("toy", "published", {"published": {}})
+STRICT = Task("toy", "strict", DatasetSpec())
+PUBLISHED = Task("toy", "published", DatasetSpec(published={}))
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import pytest
 from aggmap.datasets.prepare import prepare
 from aggmap.datasets.sources import firehose_path
 from aggmap.plan.catalogue import Catalogue
+from aggmap.spec.dataset import DatasetSpec
 
 
 @pytest.fixture(scope="session")
@@ -45,7 +46,7 @@ def read(tmp_path, monkeypatch):
             if isinstance(text, str) and "\n" in text:
                 entry[key] = f"{key}.csv"
                 (tmp_path / entry[key]).write_bytes(text.encode())
-        return prepare({"label": "diagnosis", **entry}, tmp_path)
+        return prepare(DatasetSpec.parse({"label": "diagnosis", **entry}), tmp_path)
 
     return read
 

@@ -16,20 +16,21 @@ from aggmap.datasets.download import sha256_of
 from aggmap.datasets.prepare import prepare
 from aggmap.datasets.sources import local_files, remote_files
 from aggmap.errors import InputError
+from aggmap.spec.dataset import DatasetSpec
 
 
 def entries(catalogue):
     for id in catalogue.built_in["dataset"]:
         yield id, (strict := catalogue.dataset(id, "strict"))
-        if "published" in strict:
+        if strict.published:
             yield id, catalogue.dataset(id, "published")
 
 
 def test_entries_are_valid_credited_and_need_no_local_file(catalogue):
     for id, entry in entries(catalogue):
-        assert entry["credit"] and not local_files(entry), id
-        if counts := entry.get("expect", {}).get("classes"):
-            assert sum(counts.values()) == entry["expect"]["samples"], id
+        assert entry.credit and not local_files(entry), id
+        if counts := entry.expect.classes:
+            assert sum(counts.values()) == entry.expect.samples, id
     titles = [entry["title"] for entry in catalogue.built_in["dataset"].values()]
     assert len(set(titles)) == len(titles)
 
@@ -51,7 +52,7 @@ def test_a_path_means_one_file_in_every_entry(catalogue):
 def test_only_the_files_in_use_are_fetched(catalogue):
     strict, published = (catalogue.dataset("tcga_t5", it) for it in ("strict", "published"))
     assert (len(remote_files(strict)), len(remote_files(published))) == (6, 16)
-    own = catalogue.dataset("cov_d", "strict") | {"labels": "mine.csv", "predict": "new.csv"}
+    own = catalogue.dataset("cov_d", "strict").replace(labels="mine.csv", predict="new.csv")
     assert (list(remote_files(own)), local_files(own)) == (["cov-d/COVID19.xlsx"], ["mine.csv"])
 
 
@@ -60,8 +61,8 @@ def test_only_the_files_in_use_are_fetched(catalogue):
     [("GSE10245", "GSE10nnn/GSE10245"), ("GSE781-GPL96", "GSEnnn/GSE781")],
 )
 def test_geo_addresses(accession, folder):
-    (remote,) = remote_files({"geo": accession}).values()
-    assert remote["urls"][0].endswith(f"/{folder}/matrix/{accession}_series_matrix.txt.gz")
+    (remote,) = remote_files(DatasetSpec(geo=accession)).values()
+    assert remote.urls[0].endswith(f"/{folder}/matrix/{accession}_series_matrix.txt.gz")
 
 
 def test_listing_files_imports_nothing_heavy():
@@ -138,9 +139,9 @@ def test_pinned_checksums_are_those_of_the_real_files(catalogue, mirror):
     remotes = {
         path: it for _, entry in entries(catalogue) for path, it in remote_files(entry).items()
     }
-    held = [path for path, it in remotes.items() if it["sha256"] and (mirror / path).exists()]
+    held = [path for path, it in remotes.items() if it.sha256 and (mirror / path).exists()]
     assert held
-    assert [sha256_of(mirror / path) for path in held] == [remotes[path]["sha256"] for path in held]
+    assert [sha256_of(mirror / path) for path in held] == [remotes[path].sha256 for path in held]
 
 
 def test_cell_cycle_records_each_genes_phase(catalogue, mirror):
@@ -150,7 +151,7 @@ def test_cell_cycle_records_each_genes_phase(catalogue, mirror):
 
 def test_a_real_series_matrix(mirror):
     table = mirror / "geo-format/GSE42872_series_matrix.txt.gz"
-    entry = {"table": str(table), "label": "title", "label_pattern": r"24h (\w+)"}
+    entry = DatasetSpec(table=table, label="title", label_pattern=r"24h (\w+)")
     dataset = prepare(entry, mirror)
     assert (dataset.table.shape, dataset.codes.tolist()) == ((6, 33297), [0, 0, 0, 1, 1, 1])
     assert dataset.table.at["GSM1052616", "7892501"] == np.float32(6.80686)
@@ -179,9 +180,9 @@ def test_tcga_t5_has_the_recorded_folds(catalogue, mirror):
 
 @pytest.mark.slow
 def test_the_clinical_join_on_acc_stage(catalogue, mirror):
-    entry = catalogue.dataset("brca_stage", "strict") | {"firehose": ["ACC"], "expect": None}
+    entry = catalogue.dataset("brca_stage", "strict").replace(firehose=["ACC"], expect=None)
     dataset = prepare(entry, mirror)
-    clinical = pd.read_excel(mirror / entry["labels"]["path"], index_col="bcr_patient_barcode")
+    clinical = pd.read_excel(mirror / entry.labels[0].path, index_col="bcr_patient_barcode")
     stages = clinical.ajcc_pathologic_tumor_stage[dataset.table.index.str[:12]]
     assert_array_equal(dataset.codes, stages.isin(["Stage III", "Stage IV"]))
     assert dataset.table.shape == (77, 20531)
@@ -202,6 +203,6 @@ def test_firehose_tasks_give_their_counts_on_the_real_barcodes(
     clinical.iloc[:, 1:10].to_csv("clinical.csv", index=False)
     for id in ["tcga_t", *catalogue.dataset_ids(["tcga_sg", "yu_tumour", "yu_stage"])]:
         entry = catalogue.dataset(id, "strict")
-        labels = "clinical.csv" if "labels" in entry else None
-        dataset = read(**entry | {"labels": labels, "features": None, "expect": None})
-        assert Counter(dataset.labels) == entry["expect"]["classes"], id
+        labels = "clinical.csv" if entry.labels else None
+        dataset = read(**entry.to_dict() | {"labels": labels, "features": None, "expect": None})
+        assert Counter(dataset.labels) == entry.expect.classes, id

@@ -7,6 +7,7 @@ import pytest
 
 from aggmap.datasets import download as module
 from aggmap.datasets.download import download
+from aggmap.datasets.sources import RemoteFile
 from aggmap.errors import InputError
 
 CONTENT = gzip.compress(bytes(range(256)) * 40, mtime=0)  # its hash is part of test ids
@@ -48,7 +49,7 @@ def target(tmp_path):
 @pytest.mark.parametrize("failures", [[], [503, "cut"], ["page"]])
 def test_it_retries_until_the_file_is_whole(server, target, capsys, sha256, failures):
     server.replies = [*failures, "whole"]
-    download(NAME, {"urls": [server.url], "sha256": sha256}, target)
+    download(NAME, RemoteFile([server.url], sha256), target)
     assert [path.read_bytes() for path in target.parent.iterdir()] == [CONTENT]
     assert "100%" in capsys.readouterr().err
 
@@ -56,7 +57,7 @@ def test_it_retries_until_the_file_is_whole(server, target, capsys, sha256, fail
 def test_the_next_address_is_tried(server, target, monkeypatch):
     monkeypatch.setattr(module, "_PAUSES", (0,))
     server.replies = [404, "whole"]
-    download(NAME, {"urls": [server.url + "?old", server.url], "sha256": SHA256}, target)
+    download(NAME, RemoteFile([server.url + "?old", server.url], SHA256), target)
     assert target.read_bytes() == CONTENT
 
 
@@ -72,7 +73,7 @@ def test_the_next_address_is_tried(server, target, monkeypatch):
 def test_a_failure_leaves_nothing_and_says_what_to_put_where(server, target, reply, sha256, why):
     server.replies = [reply] * 3
     with pytest.raises(InputError) as error:
-        download(NAME, {"urls": [server.url], "sha256": sha256}, target)
+        download(NAME, RemoteFile([server.url], sha256), target)
     for part in (why, server.url, f"FOLDER/{NAME}", "AGGMAP_MIRROR=FOLDER"):
         assert part in str(error.value)
     assert not list(target.parent.iterdir())
@@ -80,7 +81,7 @@ def test_a_failure_leaves_nothing_and_says_what_to_put_where(server, target, rep
 
 def test_the_mirror_is_checked_and_used_without_a_request(server, target, tmp_path, monkeypatch):
     monkeypatch.setenv("AGGMAP_MIRROR", str(tmp_path))
-    remote, copy = {"urls": [server.url], "sha256": SHA256}, tmp_path / NAME
+    remote, copy = RemoteFile([server.url], SHA256), tmp_path / NAME
     server.replies = [500] * 3
     with pytest.raises(InputError, match=f"save it as {copy} and"):
         download(NAME, remote, target)
@@ -98,7 +99,7 @@ def test_the_mirror_is_checked_and_used_without_a_request(server, target, tmp_pa
 
 
 def test_a_kept_file_is_used_if_whole_and_replaced_if_damaged(server, target):
-    remote = {"urls": [server.url], "sha256": SHA256}
+    remote = RemoteFile([server.url], SHA256)
     target.parent.mkdir(parents=True)
     target.write_bytes(CONTENT[:-1])
     server.replies = ["whole", "whole"]

@@ -14,6 +14,7 @@ from numpy.testing import assert_array_equal
 
 from aggmap.datasets.prepare import read_new_samples
 from aggmap.errors import InputError
+from aggmap.spec.dataset import DatasetSpec
 
 
 def text(make, name="t.csv", encoding="utf-8"):
@@ -94,7 +95,7 @@ def test_two_files_and_new_samples(read, values, clinical, way, transposed):
     assert_same(dataset.table, values)
     assert list(dataset.labels) == list(clinical.diagnosis)
     wanted = list(values.columns[:0:-1])
-    assert_same(read_new_samples({"predict": table}, wanted), values[wanted])
+    assert_same(read_new_samples(DatasetSpec.parse({"predict": table}), wanted), values[wanted])
 
 
 def test_labels_in_a_row_of_a_transposed_table(read, values, clinical):
@@ -107,7 +108,7 @@ def test_ids_need_not_come_first(read, values, clinical):
     table = values.join(clinical.diagnosis).reset_index()
     moved = table[[*table.columns[1:], "sample_id"]].to_csv(index=False)
     assert_same(read(table=moved).table, values)
-    assert_same(read_new_samples({"predict": "table.csv"}, list(values)), values)
+    assert_same(read_new_samples(DatasetSpec.parse({"predict": "table.csv"}), list(values)), values)
 
 
 def test_a_table_without_ids_keeps_its_first_feature(read, values, clinical):
@@ -221,7 +222,7 @@ def test_a_shifted_header_does_not_shift_the_samples(read):
     with pytest.raises(InputError, match="too far left"):
         read(table=table, labels="id,diagnosis\ns2,a\ns3,b\n")
     with pytest.raises(InputError, match="too far left"):
-        read_new_samples({"predict": "table.csv"}, ["g1", "g2"])
+        read_new_samples(DatasetSpec.parse({"predict": "table.csv"}), ["g1", "g2"])
 
 
 def test_a_short_header_over_an_empty_last_column_is_not_guessed(read):
@@ -236,14 +237,16 @@ def test_new_samples_ignore_all_else_and_list_what_is_missing(read, values, clin
     table.loc["Total"] = [*values.sum(), "", ""]
     table.to_csv("new.csv")
     entry = {"predict": "new.csv", "transform": "log2p1", "drop": ["absent"]}
-    assert_same(read_new_samples(entry, list(values)), values)
+    assert_same(read_new_samples(DatasetSpec.parse(entry), list(values)), values)
     with pytest.raises(InputError, match=r"new\.csv lacks 1 of the 5 features: 'IL6'"):
-        read_new_samples(entry, [*values, "IL6"])
+        read_new_samples(DatasetSpec.parse(entry), [*values, "IL6"])
 
 
 def test_one_new_sample_without_an_id(read):
     Path("new.csv").write_text("b,a\n4,3\n")
-    assert read_new_samples({"predict": "new.csv"}, ["a", "b"]).to_numpy().tolist() == [[3, 4]]
+    assert read_new_samples(
+        DatasetSpec.parse({"predict": "new.csv"}), ["a", "b"]
+    ).to_numpy().tolist() == [[3, 4]]
 
 
 def test_a_decimal_comma_is_not_forced_on_a_comma_separated_file(read):
@@ -252,9 +255,9 @@ def test_a_decimal_comma_is_not_forced_on_a_comma_separated_file(read):
     assert_array_equal(
         read(table=["a.csv", "b.csv"], decimal=",").table.x, np.float32([8.13, 7.87])
     )
-    assert read_new_samples({"predict": "b.csv", "decimal": ","}, ["x"]).x.item() == np.float32(
-        7.87
-    )
+    assert read_new_samples(
+        DatasetSpec.parse({"predict": "b.csv", "decimal": ","}), ["x"]
+    ).x.item() == np.float32(7.87)
 
 
 @pytest.mark.parametrize(("sep", "cell", "decimal"), [("\t", "8.130", ","), (";", "8,130", ".")])
@@ -263,7 +266,9 @@ def test_the_key_for_one_file_does_not_multiply_another_by_1000(read, sep, cell,
     Path("b.csv").write_text(f"id|x|diagnosis\ns2|{cell}|b\n".replace("|", sep))
     for attempt in (
         lambda: read(table=["a.csv", "b.csv"], decimal=decimal),
-        lambda: read_new_samples({"predict": "b.csv", "decimal": decimal}, ["x"]),
+        lambda: read_new_samples(
+            DatasetSpec.parse({"predict": "b.csv", "decimal": decimal}), ["x"]
+        ),
     ):
         with pytest.raises(InputError, match=r"b\.csv.*may be meant for another file"):
             attempt()

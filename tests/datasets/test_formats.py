@@ -154,7 +154,10 @@ def test_firehose_joined_to_clinical_data(read, write_firehose, catalogue):
     clinical = "bcr_patient_barcode,ajcc_pathologic_tumor_stage\n" + "".join(
         f"TCGA-AB-000{patient},{stage}\n" for patient, stage in stages.items()
     )
-    entry = catalogue.dataset("skcm_stage", "strict") | {"labels": clinical, "expect": None}
+    entry = catalogue.dataset("skcm_stage", "strict").to_dict() | {
+        "labels": clinical,
+        "expect": None,
+    }
     dataset = read(**entry)
     assert list(dataset.table.index) == [barcodes[1], barcodes[3]]
     assert list(dataset.labels) == ["I-II", "III-IV"]

@@ -22,6 +22,7 @@ PROGRAM = """
 import json, resource, sys
 from pathlib import Path
 import openpyxl, pyarrow.parquet
+from aggmap.spec.dataset import DatasetSpec
 from aggmap.datasets.prepare import prepare
 
 used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
@@ -30,7 +31,7 @@ resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 answers = {}
 for file in sys.argv[1:]:
     try:
-        answers[file] = str(prepare({"table": file, "label": "y"}, Path()).table.shape)
+        answers[file] = str(prepare(DatasetSpec(table=file, label="y"), Path()).table.shape)
     except (ValueError, MemoryError) as error:
         answers[file] = str(error)
 print(json.dumps(answers))

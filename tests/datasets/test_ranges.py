@@ -8,6 +8,7 @@ from aggmap.datasets.prepare import prepare
 from aggmap.datasets.ranges import TrainingRanges
 from aggmap.datasets.transforms import apply_transform
 from aggmap.errors import InputError
+from aggmap.spec.dataset import DatasetSpec
 
 
 def counts(n_samples, n_features=20, seed=0):
@@ -17,8 +18,9 @@ def counts(n_samples, n_features=20, seed=0):
 
 
 def faults(training, new, transform=None):
-    ranges = TrainingRanges.of(apply_transform(training, transform), transform)
-    return ranges.faults(apply_transform(new, transform))
+    steps = DatasetSpec(transform=transform).transform
+    ranges = TrainingRanges.of(apply_transform(training, steps), steps)
+    return ranges.faults(apply_transform(new, steps))
 
 
 @pytest.mark.parametrize("transform", [None, "log2p1", {"name": "log10", "pseudocount": 1}])
@@ -71,15 +73,15 @@ def test_one_failed_training_sample_does_not_excuse_others():
 def test_the_refusal_names_each_sample_with_its_fault():
     new = counts(4, seed=1).mul([1, 1000, 0.001, 1000], axis=0)
     with pytest.raises(InputError, match=r"'s1', 's3' lie far above.*'s2' lie far below") as error:
-        TrainingRanges.of(counts(40), None).check(new)
+        TrainingRanges.of(counts(40), []).check(new)
     assert "'s0'" not in str(error.value)
 
 
 @pytest.mark.parametrize("id", ["wdbc", "gut_crc", "gut_t2d", "crc_countries", "khan", "golub"])
 def test_real_held_out_samples_and_cohorts_pass(catalogue, mirror, id):
     entry = catalogue.dataset(id, "strict")
-    dataset = prepare(entry | {"transform": None}, mirror)
-    table, transform = dataset.table, entry.get("transform")
+    dataset = prepare(entry.replace(transform=None), mirror)
+    table, transform = dataset.table, entry.transform
     folds = np.arange(len(table)) % 5 if dataset.folds is None else dataset.folds
     for fold in set(folds) - {""}:
         training, new = table[folds != fold], table[folds == fold]

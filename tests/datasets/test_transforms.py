@@ -8,8 +8,13 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from aggmap.datasets.transforms import apply_transform
 from aggmap.errors import InputError
+from aggmap.spec.dataset import DatasetSpec
 
 CLR = {"name": "clr", "pseudocount": 1}
+
+
+def transformed(table, transform):
+    return apply_transform(table, DatasetSpec.parse({"transform": transform}).transform)
 
 
 @pytest.mark.parametrize(
@@ -26,7 +31,7 @@ CLR = {"name": "clr", "pseudocount": 1}
     ],
 )
 def test_values(transform, row, expected):
-    assert_allclose(apply_transform(pd.DataFrame([row]), transform).iloc[0], expected, rtol=1e-6)
+    assert_allclose(transformed(pd.DataFrame([row]), transform).iloc[0], expected, rtol=1e-6)
 
 
 @given(
@@ -35,8 +40,8 @@ def test_values(transform, row, expected):
 )
 def test_one_row_gives_the_same_as_a_batch(values, transform):
     table = pd.DataFrame(np.tile(values, (60, 1)))
-    alone = apply_transform(table[-1:], transform)
-    assert_array_equal(apply_transform(table, transform)[-1:], alone, strict=True)
+    alone = transformed(table[-1:], transform)
+    assert_array_equal(transformed(table, transform)[-1:], alone, strict=True)
 
 
 @pytest.mark.parametrize(
@@ -51,4 +56,4 @@ def test_one_row_gives_the_same_as_a_batch(values, transform):
 )
 def test_refusals(transform, row, message):
     with pytest.raises(InputError, match=message):
-        apply_transform(pd.DataFrame([row], ["s"], ["a", "b"]), transform)
+        transformed(pd.DataFrame([row], ["s"], ["a", "b"]), transform)

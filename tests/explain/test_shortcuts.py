@@ -39,6 +39,7 @@ from aggmap.models.svm import RadialSVC
 from aggmap.models.yu import YuMLPClassifier
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.specs import Task
+from aggmap.spec.dataset import DatasetSpec
 
 CATALOGUE = Catalogue(Path(__file__).parents[2] / "workflow", {})
 
@@ -261,7 +262,10 @@ def baselines():
 
 @pytest.mark.parametrize("id", list(baselines()))
 def test_no_built_in_method_predicts_a_whole_row_for_each_feature(id, make_dataset, monkeypatch):
-    task, dataset = Task("toy", "strict", {}), make_dataset(18, 900, classes=tuple("abc"), shift=5)
+    task, dataset = (
+        Task("toy", "strict", DatasetSpec()),
+        make_dataset(18, 900, classes=tuple("abc"), shift=5),
+    )
     accepted = Fitter(CATALOGUE.method(id, task)).estimator({}).get_params()
     budget = {"epochs": 1, "n_estimators": 2, "image_size": 8, "max_blocks": 2, "n_trials": 2}
     params = {name: value for name, value in budget.items() if name in accepted}

@@ -59,7 +59,9 @@ def test_every_experiment_of_the_paper_runs_on_stand_ins(project, make_dataset):
     config["cv"] |= {"outer": 2, "inner": 2}
     for experiment in config["experiments"]:
         ids = catalogue.dataset_ids(experiment["datasets"])[: 2 if "one_map" in experiment else 1]
-        config["datasets"] |= {id: stand_in(catalogue.dataset(id, "published")) for id in ids}
+        config["datasets"] |= {
+            id: stand_in(catalogue.dataset(id, "published").to_dict()) for id in ids
+        }
         options = merge(experiment.get("options", {}), FEWEST_LEVELS)
         for study, key in (("prefit", "samples"), ("layouts", "layouts")):
             if study in options:

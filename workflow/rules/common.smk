@@ -120,7 +120,7 @@ def content_of(files):
 
 
 def preparation(wildcards):
-    return plan.prepared[wildcards.dataset, wildcards.key].preparation
+    return plan.prepared[wildcards.dataset, wildcards.key].entry.preparation
 
 
 def public_files(wildcards):

@@ -10,14 +10,14 @@ with job() as snakemake, resumable(snakemake) as progress:
     cell = snakemake.params.cell
     dataset, splits = load_split_data(snakemake.input.data, snakemake.input.splits)
     geometry = fold_geometry(cell, splits.whole, snakemake.input.maps)
-    transform = cell.task.entry.get("transform")
+    entry = cell.task.entry
     steps = progress.under(splits.whole.name)
     trained = train(cell, dataset, splits.whole, geometry, snakemake.threads, steps)
     FinalModel(
         trained.model,
         features=list(dataset.table.columns),
         classes=list(dataset.classes),
-        transform=transform,
+        transform=entry.to_dict().get("transform"),
         chosen=dict(trained.chosen),
-        ranges=TrainingRanges.of(dataset.table, transform),
+        ranges=TrainingRanges.of(dataset.table, entry.transform),
     ).save(snakemake.output.model)

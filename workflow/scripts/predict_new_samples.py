@@ -9,7 +9,7 @@ with job() as snakemake:
     final = FinalModel.load(snakemake.input.model, allow_pickle=True)
     entry = snakemake.params.cell.task.entry
     table = read_new_samples(entry, final.features)
-    probabilities = final.predict_proba(table, extrapolate=entry.get("extrapolate", False))
+    probabilities = final.predict_proba(table, extrapolate=entry.extrapolate)
     predictions = Predictions.from_probabilities(
         {"sample": table.index}, probabilities.to_numpy(), final.classes
     )

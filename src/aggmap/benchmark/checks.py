@@ -12,7 +12,8 @@ from aggmap.datasets.record import Dataset
 from aggmap.errors import InputError
 from aggmap.maps.limits import check_feature_count
 from aggmap.plan.experiments import Trial
-from aggmap.plan.specs import Cell, Entry
+from aggmap.plan.specs import Cell
+from aggmap.spec.dataset import DatasetSpec
 
 
 def check_trial(
@@ -22,7 +23,7 @@ def check_trial(
     task = trial.task
     try:
         _check_width(trial, dataset)
-        if "predict" in task.entry:
+        if task.entry.predict:
             _check_new_samples(task.entry, dataset)
     except InputError as error:
         raise InputError(f"Dataset {task.dataset!r}: {error}") from error
@@ -46,10 +47,10 @@ def _check_width(trial: Trial, dataset: Dataset) -> None:
     layouts = [cell.method.layout for cell in cells if cell and cell.method.layout]
     by_shapley = trial.explain_options.get("explainer") == "shapley" and trial.cells_for("explain")
     n_features = dataset.table.shape[1]
-    if "max_features" in entry or "min_variance" in entry:
+    if entry.max_features or entry.min_variance is not None:
         from aggmap.benchmark.preprocessing import VarianceFilter
 
-        kept = VarianceFilter(entry.get("max_features"), entry.get("min_variance"))
+        kept = VarianceFilter(entry.max_features, entry.min_variance)
         n_features = len(kept.fit(dataset.table).kept_)
     for layout in layouts:
         check_feature_count(min(n_features, layout.params.get("max_features") or n_features))
@@ -59,12 +60,12 @@ def _check_width(trial: Trial, dataset: Dataset) -> None:
         check_shapley_width(n_features)
 
 
-def _check_new_samples(entry: Entry, dataset: Dataset) -> None:
+def _check_new_samples(entry: DatasetSpec, dataset: Dataset) -> None:
     from aggmap.benchmark.final import prepare_new_samples
     from aggmap.datasets.prepare import read_new_samples
 
-    features, transform = list(dataset.table.columns), entry.get("transform")
-    ranges = None if entry.get("extrapolate") else TrainingRanges.of(dataset.table, transform)
+    features, transform = list(dataset.table.columns), entry.transform
+    ranges = None if entry.extrapolate else TrainingRanges.of(dataset.table, transform)
     prepare_new_samples(read_new_samples(entry, features), features, transform, ranges)
 
 

@@ -53,7 +53,7 @@ class TrialTables:
             if (cell.name, study) in self.finished:
                 folder = Path(self.plan.paths.analysis(study, cell, options))
                 self._add(study, read_tsv(folder / "table.tsv"), cell.name)
-        if "predict" in self.trial.task.entry:
+        if self.trial.task.entry.predict:
             for cell in self._finished("final"):
                 self._add("new_samples", read_tsv(self.plan.paths.new_samples(cell)), cell.name)
         return self.tables

@@ -82,5 +82,5 @@ def _unit_name(dataset: Dataset) -> str:
 
 
 def _source(task: Task) -> str:
-    file = task.entry.get("labels", task.entry.get("table"))
-    return f"Dataset {task.dataset!r}" + (f" ({file})" if isinstance(file, str) else "")
+    files = task.entry.labels or task.entry.table
+    return f"Dataset {task.dataset!r}" + (f" ({files[0]})" if len(files) == 1 else "")

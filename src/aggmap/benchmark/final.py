@@ -19,6 +19,7 @@ from aggmap.errors import InputError
 from aggmap.models.aggmapnet import AggMapNetClassifier
 from aggmap.models.aggmapnet_plus import AggMapNetPlusClassifier
 from aggmap.models.average import WeightedAverage
+from aggmap.spec.dataset import DatasetSpec, Transform
 
 _KIND, _VERSION = "final model", 2
 _PLAIN_FIELDS = ("features", "classes", "transform", "chosen")
@@ -63,7 +64,8 @@ class FinalModel:
         samples that are nearly empty or far from all training samples, unless ``extrapolate``.
         """
         ranges = None if extrapolate else self.ranges
-        prepared = prepare_new_samples(table, self.features, self.transform, ranges)
+        steps = DatasetSpec(transform=self.transform or []).transform
+        prepared = prepare_new_samples(table, self.features, steps, ranges)
         probabilities = predict(self.model, prepared, len(self.classes))
         return pd.DataFrame(probabilities, prepared.index, self.classes)
 
@@ -90,7 +92,10 @@ class FinalModel:
 
 
 def prepare_new_samples(
-    table: pd.DataFrame, features: list[str], transform: Any, ranges: TrainingRanges | None
+    table: pd.DataFrame,
+    features: list[str],
+    transform: list[Transform],
+    ranges: TrainingRanges | None,
 ) -> pd.DataFrame:
     """The table as a model takes it. Samples that the model cannot judge are refused."""
     matched = match_columns(as_pandas(table), features)

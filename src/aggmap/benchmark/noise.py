@@ -44,7 +44,7 @@ def noisy_test_sets(
     test = dataset.table.iloc[fold.test]
     clipped = task.protocol == "published"
     reference = dataset.table if clipped else dataset.table.iloc[fold.train]
-    low, high = task.published.get("noise_range") or (
+    low, high = task.published.noise_range or (
         reference.min().fillna(0).to_numpy(),
         reference.max().fillna(0).to_numpy(),
     )

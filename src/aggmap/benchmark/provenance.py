@@ -30,8 +30,8 @@ def describe_dataset(trial: Trial, dataset: Dataset, splits: Splits) -> Entry:
     task = trial.task
     return {
         "id": task.dataset,
-        "title": task.entry.get("title", task.dataset),
-        "credit": task.entry.get("credit", ""),
+        "title": task.entry.title or task.dataset,
+        "credit": task.entry.credit,
         "n_samples": len(dataset.table),
         "n_features": dataset.table.shape[1],
         "n_groups": len(set(dataset.units)),
@@ -46,7 +46,7 @@ def describe_dataset(trial: Trial, dataset: Dataset, splits: Splits) -> Entry:
         "warnings": dataset.facts.get("warnings", []),
         "checksums": dataset.facts.get("checksums", {}),
         "pictures_only": not trial.arms,
-        "entry": task.entry,
+        "entry": task.entry.to_dict(),
         "map": None,
         "examples": None,
     }

@@ -4,20 +4,19 @@ import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from math import inf
-from typing import Any
 
 import pandas as pd
 
 from aggmap.datasets.names import as_number, find, plain, require
 from aggmap.datasets.samples import Samples
-from aggmap.datasets.sources import Entry, as_list
 from aggmap.datasets.vocabulary import means_no_label, reference_rank
 from aggmap.errors import InputError, listing
+from aggmap.spec.dataset import DatasetSpec, Name
 
 
-def choose_samples(samples: Samples, entry: Entry) -> tuple[pd.Series, tuple[str, ...]]:
+def choose_samples(samples: Samples, entry: DatasetSpec) -> tuple[pd.Series, tuple[str, ...]]:
     """Set aside the samples that the entry excludes. Return the others' labels and the classes."""
-    for name, wanted in (entry.get("where") or {}).items():
+    for name, wanted in entry.where.items():
         column = samples.column(name, "where")
         others = ~column.isin(values_of(column, wanted, "where", samples.source))
         samples.set_aside(others, f"with {column.name} = {listing(column[others].unique(), 5)}")
@@ -26,21 +25,19 @@ def choose_samples(samples: Samples, entry: Entry) -> tuple[pd.Series, tuple[str
     samples.set_aside(labels == "", "without a label")
     labels = labels[labels != ""]
     where = f"{samples.source}, column {labels.name!r}"
-    if entry.get("classes") is None:
+    if entry.classes is None:
         labels = _without_unknown(samples, labels, entry)
         _refuse_continuous(labels, where)
         class_of = {label: label for label in _in_default_order(set(labels))}
         _refuse_near_twins(labels, class_of, set(), where)
     else:
-        class_of = _chosen_classes(entry["classes"], labels, samples.source)
+        class_of = _chosen_classes(entry.classes, labels, samples.source)
         _refuse_near_twins(labels, class_of, set(class_of), where)
         others = ~labels.isin(list(class_of))
         samples.set_aside(others, f"labelled {listing(sorted(set(labels[others])))}")
 
-    if entry.get("one_per_group"):
-        if entry.get("group") is False:
-            raise InputError("`one_per_group` needs a column under `group`.")
-        groups = samples.column(entry.get("group"), "group")
+    if entry.one_per_group:
+        groups = samples.column(entry.group, "group")
         later = groups.sort_index().duplicated().reindex(groups.index)
         samples.set_aside(later, f"to leave one for each {groups.name}")
 
@@ -49,33 +46,33 @@ def choose_samples(samples: Samples, entry: Entry) -> tuple[pd.Series, tuple[str
     if len(classes) < 2:
         found = f"only the class {classes[0]!r}" if classes else "no labels"
         raise InputError(f"{where} leaves {found}. Two classes are needed: check `label`.")
-    if entry.get("classes") is None:
+    if entry.classes is None:
         _remark_on(classes, samples)
     return labels, classes
 
 
-def values_of(column: pd.Series, wanted: Any, key: str, source: str) -> list[str]:
+def values_of(column: pd.Series, wanted: list[Name], key: str, source: str) -> list[str]:
     """The values of ``column`` that the entry lists under ``key``, each of which must occur."""
     present = column.unique().tolist()
     lack = f"{source}: column {column.name!r} has no value"
-    return [require(value, present, key, lack) for value in as_list(wanted)]
+    return [require(value, present, key, lack) for value in wanted]
 
 
-def _labels(samples: Samples, entry: Entry) -> pd.Series:
-    labels = samples.column(entry["label"], "label")
-    if "label_pattern" not in entry:
+def _labels(samples: Samples, entry: DatasetSpec) -> pd.Series:
+    labels = samples.column(entry.label, "label")
+    if entry.label_pattern is None:
         return labels
     try:
-        pattern = re.compile(entry["label_pattern"])
+        pattern = re.compile(entry.label_pattern)
     except re.error as error:
         raise InputError(f"`label_pattern` is not a regular expression: {error}.") from None
     part = min(pattern.groups, 1)
     return labels.map(lambda label: (found[part] or "") if (found := pattern.search(label)) else "")
 
 
-def _without_unknown(samples: Samples, labels: pd.Series, entry: Entry) -> pd.Series:
+def _without_unknown(samples: Samples, labels: pd.Series, entry: DatasetSpec) -> pd.Series:
     """Set aside the samples labelled "NA" or the like, before or after ``label_pattern``."""
-    for column in (samples.column(entry["label"], "label"), labels):
+    for column in (samples.column(entry.label, "label"), labels):
         present = column.loc[samples.fields.index]
         distinct = present.unique().tolist()
         words = sorted(label for label in distinct if means_no_label(label, distinct))
@@ -84,19 +81,21 @@ def _without_unknown(samples: Samples, labels: pd.Series, entry: Entry) -> pd.Se
     return labels.loc[samples.fields.index]
 
 
-def _chosen_classes(classes: Any, labels: pd.Series, source: str) -> dict[str, str]:
+def _chosen_classes(
+    classes: list[Name] | dict[Name, list[Name]], labels: pd.Series, source: str
+) -> dict[str, str]:
     """Each label that stays, with its class, in the order of the classes."""
-    if not isinstance(classes, Mapping):
+    if not isinstance(classes, dict):
         return {label: label for label in values_of(labels, classes, "classes", source)}
     class_of: dict[str, str] = {}
     present = labels.unique().tolist()
-    claimed = {find(it, present) for members in classes.values() for it in as_list(members)}
+    claimed = {find(it, present) for members in classes.values() for it in members}
     unclaimed = [label for label in present if label not in claimed]
     for name, members in classes.items():
         # A cohort may lack grade 4, but a label that resembles an unclaimed one is a typo.
         meant = [
             member
-            for member in as_list(members)
+            for member in members
             if find(member, present) or get_close_matches(str(member), unclaimed, cutoff=0.8)
         ]
         for label in values_of(labels, meant or members, "classes", source):

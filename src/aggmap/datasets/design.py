@@ -12,24 +12,24 @@ from aggmap.datasets.names import find, plain
 from aggmap.datasets.numbers import MISSING
 from aggmap.datasets.record import Design
 from aggmap.datasets.samples import Samples
-from aggmap.datasets.sources import Entry
 from aggmap.datasets.vocabulary import means_no_label
 from aggmap.errors import InputError, listing
+from aggmap.spec.dataset import DatasetSpec
 
 _DESIGNS: dict[str, Design] = {"folds": "folds", "leave_out": "cohorts", "test": "fixed"}
 
 
-def read_folds(samples: Samples, entry: Entry) -> tuple[Design, pd.Series | None]:
+def read_folds(samples: Samples, entry: DatasetSpec) -> tuple[Design, pd.Series | None]:
     """The design, and the fold in which each sample is tested ("" for none)."""
-    keys = [key for key in _DESIGNS if key in entry]
+    keys = [key for key in _DESIGNS if key in entry.sample_columns]
     if not keys:
         return "cv", None
     if len(keys) > 1:
         raise InputError(f"Give only one of the keys {listing(keys)}.")
     (key,) = keys
-    if key == "test":
-        column = samples.column(entry[key]["column"], key)
-        wanted = values_of(column, entry[key]["value"], key, samples.source)
+    if entry.test:
+        column = samples.column(entry.test.column, key)
+        wanted = values_of(column, entry.test.value, key, samples.source)
         tested = column.map(plain).isin([plain(value) for value in wanted])
         if tested.all():
             raise InputError(f"{samples.source}: `test` leaves no sample to train on.")
@@ -37,7 +37,7 @@ def read_folds(samples: Samples, entry: Entry) -> tuple[Design, pd.Series | None
     if key == "leave_out":
         folds = _one_spelling(_complete(samples, entry, key))
     else:
-        column = samples.column(entry[key], key)
+        column = samples.column(entry.folds, key)
         folds = _one_spelling(column.mask(column.isin(MISSING), ""))
     if len(set(folds) - {""}) < 2:
         raise InputError(
@@ -66,13 +66,13 @@ def check_test_sets(samples: Samples, labels: pd.Series, folds: pd.Series) -> No
 
 
 def read_groups(
-    samples: Samples, entry: Entry, table: pd.DataFrame, folds: pd.Series | None
+    samples: Samples, entry: DatasetSpec, table: pd.DataFrame, folds: pd.Series | None
 ) -> pd.Series | None:
     """The entry's groups, merged wherever samples of ``table`` are identical."""
     groups = table.index.to_series()
     # Samples that share a row of the label file are one patient's, whether or not that is said.
-    key = next((key for key in ("group", "join_on") if key in entry), None)
-    if entry.get("group") is False:
+    key = next((key for key in ("group", "join_on") if key in entry.sample_columns), None)
+    if entry.group is False:
         key = None
     if key:
         groups = _one_spelling(_complete(samples, entry, key))
@@ -81,7 +81,7 @@ def read_groups(
                 f"{samples.source}: the samples of {groups.name} {listing(split, 5)} would be both "
                 f"trained and tested on. Give each {groups.name} one value under {folds.name!r}."
             )
-    if "group" not in entry:
+    if entry.group is None:
         _refuse_repeated_patients(samples, entry, groups)
     twins = _identical(table)
     if not twins:
@@ -111,12 +111,11 @@ def row_digests(table: pd.DataFrame) -> pd.Index:
     return pd.Index([hashlib.sha256(row.tobytes()).hexdigest() for row in rows])
 
 
-def _refuse_repeated_patients(samples: Samples, entry: Entry, groups: pd.Series) -> None:
+def _refuse_repeated_patients(samples: Samples, entry: DatasetSpec, groups: pd.Series) -> None:
     """A model recognises a patient whom it was trained on, and so scores well even on noise."""
     fields = samples.fields
-    explained = [
-        find(entry[key], fields) for key in ("label", "folds", "leave_out") if key in entry
-    ]
+    named = (entry.label, entry.folds, entry.leave_out)
+    explained = [find(name, fields) for name in named if name is not None]
     for name in fields.columns.difference(explained, sort=False):
         if not PATIENT_NAME.fullmatch(name):
             continue
@@ -131,8 +130,8 @@ def _refuse_repeated_patients(samples: Samples, entry: Entry, groups: pd.Series)
             )
 
 
-def _complete(samples: Samples, entry: Entry, key: str) -> pd.Series:
-    column = samples.column(entry[key], key)
+def _complete(samples: Samples, entry: DatasetSpec, key: str) -> pd.Series:
+    column = samples.column(entry.sample_columns[key], key)
     if (unknown := column.isin(MISSING)).any():
         raise InputError(
             f"{samples.source}: {column.name!r}, which `{key}` names, is missing for "

@@ -9,11 +9,11 @@ import time
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import requests
 from tqdm import tqdm
 
+from aggmap.datasets.sources import RemoteFile
 from aggmap.errors import InputError
 
 _PAUSES = (0, 2, 8)  # seconds before each round of attempts
@@ -21,7 +21,7 @@ _TIMEOUT = (10, 60)  # seconds to connect, and between two pieces of the reply
 _PIECE = 1 << 20
 
 
-def download(name: str, remote: Mapping[str, Any], target: Path) -> None:
+def download(name: str, remote: RemoteFile, target: Path) -> None:
     """Make sure of a checked copy of a public file at ``target``. A damaged one is replaced.
 
     Parameters
@@ -29,12 +29,11 @@ def download(name: str, remote: Mapping[str, Any], target: Path) -> None:
     name : str
         The file's path within the folder that ``AGGMAP_MIRROR`` names. A copy there is checked
         like a download and used in its place.
-    remote : mapping
-        ``urls``, tried in turn, and ``sha256`` or None, as given by `sources.remote_files`.
+    remote : RemoteFile
     target : Path
     """
     if target.exists():
-        if not (fault := _fault(target, name, remote["sha256"])):
+        if not (fault := _fault(target, name, remote.sha256)):
             return
         print(f"{target} {fault}: fetching it again.")
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -45,8 +44,8 @@ def download(name: str, remote: Mapping[str, Any], target: Path) -> None:
     try:
         if mirror and (copy := Path(mirror).expanduser() / name).is_file():
             shutil.copyfile(copy, partial)
-            if fault := _fault(partial, name, remote["sha256"]):
-                raise InputError(f"{copy} {fault}. Replace it with {remote['urls'][0]}")
+            if fault := _fault(partial, name, remote.sha256):
+                raise InputError(f"{copy} {fault}. Replace it with {remote.urls[0]}")
         elif failures := _fetch_any(name, remote, partial):
             raise InputError(_advice(name, failures, mirror))
         partial.replace(target)
@@ -59,12 +58,12 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _fetch_any(name: str, remote: Mapping[str, Any], partial: Path) -> dict[str, str]:
+def _fetch_any(name: str, remote: RemoteFile, partial: Path) -> dict[str, str]:
     """Return nothing once an address has served the file, or else why each one failed."""
     failures = {}
     for pause in _PAUSES:
         time.sleep(pause)
-        for url in remote["urls"]:
+        for url in remote.urls:
             try:
                 _fetch(url, name, partial)
             except requests.RequestException as error:
@@ -74,7 +73,7 @@ def _fetch_any(name: str, remote: Mapping[str, Any], partial: Path) -> dict[str,
                     else f"the server answered {error.response.status_code}"
                 )
             else:
-                if not (fault := _fault(partial, name, remote["sha256"])):
+                if not (fault := _fault(partial, name, remote.sha256)):
                     return {}
                 failures[url] = f"the file {fault}"
     return failures

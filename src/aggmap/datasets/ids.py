@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Collection, Sequence
-from typing import Any
 
 import pandas as pd
 
 from aggmap.datasets.names import as_number, find, require
 from aggmap.datasets.sheet import UNNAMED, Sheet
-from aggmap.datasets.sources import Entry, as_list
 from aggmap.errors import InputError
+from aggmap.spec.dataset import DatasetSpec
 
 ID_NAME = re.compile(
     r"(?i)(.*[ _.-])?id|index|barcode"
@@ -28,30 +27,16 @@ _COUNTER_NAME = re.compile(
 _FRACTION = r"[-+]?(\d*[.,]\d*[1-9]\d*([eE][-+]?\d+)?|\d+[eE]-\d+)"
 
 
-def described_by(entry: Entry) -> dict[str, Any]:
-    """The columns that describe samples, by the key that names each."""
-    named = {key: entry.get(key) for key in ("label", "group", "folds", "leave_out", "join_on")}
-    named["test"] = (entry.get("test") or {}).get("column")
-    named |= {f"where: {column}": column for column in entry.get("where") or {}}
-    if named["group"] is False:
-        del named["group"]
-    return {key: column for key, column in named.items() if column is not None}
-
-
-def id_names(entry: Entry) -> list[Any]:
-    return [] if entry.get("id") is False else as_list(entry.get("id"))
-
-
-def check_id_key(sheets: Sequence[Sheet], entry: Entry) -> None:
+def check_id_key(sheets: Sequence[Sheet], entry: DatasetSpec) -> None:
     """Refuse an ``id`` that no file has: falling back on first columns would hide the typo."""
     columns = [name for sheet in sheets for name in sheet.columns.index]
     columns += [name for sheet in sheets if sheet.fields is not None for name in sheet.fields]
     sources = " or ".join(dict.fromkeys(sheet.source for sheet in sheets))
-    for name in id_names(entry):
+    for name in entry.id_columns:
         require(name, columns, "id", f"{sources}: there is no column")
 
 
-def id_column(sheet: Sheet, entry: Entry, features: Collection[str] = ()) -> str:
+def id_column(sheet: Sheet, entry: DatasetSpec, features: Collection[str] = ()) -> str:
     """The column that ``id`` names, or else the first, unless it plainly holds something else."""
     names = sheet.columns.index
     if column := _named_id(sheet, entry):
@@ -69,7 +54,7 @@ def id_column(sheet: Sheet, entry: Entry, features: Collection[str] = ()) -> str
     return names[0]
 
 
-def name_rows(sheet: Sheet, entry: Entry) -> Sheet:
+def name_rows(sheet: Sheet, entry: DatasetSpec) -> Sheet:
     first, column = sheet.columns.index[0], id_column(sheet, entry)
     if first != column and _is_row_numbers(sheet, first) and not _is_kept(first, entry):
         sheet = sheet.without([first])
@@ -77,24 +62,24 @@ def name_rows(sheet: Sheet, entry: Entry) -> Sheet:
 
 
 def lacks_ids(
-    sheet: Sheet, entry: Entry, label_ids: pd.Index | None, features: Collection[str] = ()
+    sheet: Sheet, entry: DatasetSpec, label_ids: pd.Index | None, features: Collection[str] = ()
 ) -> bool:
     """Whether the samples have to be numbered, which rules out joining a label file to them."""
     if _named_id(sheet, entry):
         return False
     column = id_column(sheet, entry, features)
-    if label_ids is not None and "join_on" not in entry:
+    if label_ids is not None and entry.join_on is None:
         refuse_join_by_position(sheet, entry)
-        if entry.get("id") is False:
+        if entry.id is False:
             raise InputError("Labels are never joined by position. Remove `id: false`.")
         return False
-    if entry.get("id") is False:
+    if entry.id is False:
         return True
     is_distinct_field = _is_field(column, entry) and sheet.text(column).is_unique
     return _is_something_else(sheet, column, entry, features) and not is_distinct_field
 
 
-def refuse_join_by_position(sheet: Sheet, entry: Entry) -> None:
+def refuse_join_by_position(sheet: Sheet, entry: DatasetSpec) -> None:
     """Row numbers match any samples that are numbered from 1, in whatever order the rows are."""
     column = id_column(sheet, entry)
     if not _named_id(sheet, entry) and _is_row_numbers(sheet, column) and _counts(sheet, column):
@@ -113,8 +98,8 @@ def numeric_id_note(sheet: Sheet) -> list[str]:
     return [f"The numbers under {column!r} serve as sample ids; `id: false` makes them a feature."]
 
 
-def _named_id(sheet: Sheet, entry: Entry) -> str | None:
-    return next(filter(None, (find(name, sheet.columns.index) for name in id_names(entry))), None)
+def _named_id(sheet: Sheet, entry: DatasetSpec) -> str | None:
+    return next(filter(None, (find(name, sheet.columns.index) for name in entry.id_columns)), None)
 
 
 def _likely_ids(sheet: Sheet, names: pd.Index, features: Collection[str]) -> str | None:
@@ -125,19 +110,21 @@ def _likely_ids(sheet: Sheet, names: pd.Index, features: Collection[str]) -> str
     )
 
 
-def _is_something_else(sheet: Sheet, column: str, entry: Entry, features: Collection[str]) -> bool:
+def _is_something_else(
+    sheet: Sheet, column: str, entry: DatasetSpec, features: Collection[str]
+) -> bool:
     if column in features or _is_field(column, entry):
         return True
     return not _is_named_like_ids(column) and sheet.text(column).str.fullmatch(_FRACTION).any()
 
 
-def _is_field(column: str, entry: Entry) -> bool:
-    return any(find(name, [column]) for name in described_by(entry).values())
+def _is_field(column: str, entry: DatasetSpec) -> bool:
+    return any(find(name, [column]) for name in entry.sample_columns.values())
 
 
-def _is_kept(column: str, entry: Entry) -> bool:
+def _is_kept(column: str, entry: DatasetSpec) -> bool:
     """Whether the entry has a use for the column, or drops it itself."""
-    named = [*as_list(entry.get("keep")), *as_list(entry.get("drop"))]
+    named = [*entry.keep, *entry.drop]
     return _is_field(column, entry) or any(find(name, [column]) for name in named)
 
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from aggmap.datasets.ids import ID_NAME, PATIENT_NAME, described_by
+from aggmap.datasets.ids import ID_NAME, PATIENT_NAME
 from aggmap.datasets.names import as_number, require
 from aggmap.datasets.samples import Samples
 from aggmap.datasets.sheet import UNNAMED
-from aggmap.datasets.sources import Entry, as_list
 from aggmap.datasets.tables import TOTAL
 from aggmap.errors import InputError, listing
+from aggmap.spec.dataset import DatasetSpec
 
 _NUMBER = r"[ _.-]*(id|no|nr|num|number|code|index|order|position|date|#)\.?"
 _STEP = r"(sample|run|seq|sequencing|injection|inj|acquisition|extraction|library|assay|pcr|ms)"
@@ -25,11 +25,11 @@ _BOOKKEEPING = re.compile(
 )
 
 
-def refuse_leaks(samples: Samples, labels: pd.Series, entry: Entry) -> None:
+def refuse_leaks(samples: Samples, labels: pd.Series, entry: DatasetSpec) -> None:
     """Refuse features that look like an id, a group or the label, unless ``keep`` lists them."""
     features = samples.values.columns
     lack = f"{samples.source} has no feature"
-    vouched = [require(name, features, "keep", lack) for name in as_list(entry.get("keep"))]
+    vouched = [require(name, features, "keep", lack) for name in entry.keep]
     for suspect, why in _suspects(samples, labels, entry):
         if len(names := features[suspect & ~features.isin(vouched)]):
             raise InputError(
@@ -39,12 +39,12 @@ def refuse_leaks(samples: Samples, labels: pd.Series, entry: Entry) -> None:
 
 
 def _suspects(
-    samples: Samples, labels: pd.Series, entry: Entry
+    samples: Samples, labels: pd.Series, entry: DatasetSpec
 ) -> Iterator[tuple[np.ndarray, str]]:
     values = samples.values.to_numpy()
-    for column in (labels, samples.column(entry["label"], "label")):
+    for column in (labels, samples.column(entry.label, "label")):
         yield _fixed_by(values, column), f"only repeats the label {labels.name!r}"
-    fields = [samples.column(name, key) for key, name in described_by(entry).items()]
+    fields = [samples.column(name, key) for key, name in entry.sample_columns.items()]
     for column in (samples.fields.index.to_series(name="the sample ids"), *fields):
         numbers = column.map(as_number).to_numpy(np.float32, na_value=np.nan)
         if len(set(numbers)) > 1:

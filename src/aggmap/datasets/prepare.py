@@ -21,8 +21,6 @@ from aggmap.datasets.separation import warn_of_lone_separators
 from aggmap.datasets.sheet import NUMBERED
 from aggmap.datasets.smith import ensembl_ids, read_smith
 from aggmap.datasets.sources import (
-    Entry,
-    file_names,
     firehose_path,
     geo_path,
     local_files,
@@ -33,41 +31,41 @@ from aggmap.datasets.tables import open_sheet, read_known_features, read_samples
 from aggmap.datasets.transforms import apply_transform
 from aggmap.datasets.unnamed import read_sklearn, read_unnamed
 from aggmap.errors import InputError, listing
+from aggmap.spec.dataset import DatasetSpec, Expected
 
 _SOURCES = ("table", "geo", "firehose", "sklearn")
 
 
-def prepare(entry: Entry, downloads: Path) -> Dataset:
+def prepare(entry: DatasetSpec, downloads: Path) -> Dataset:
     """Read, check and transform a dataset. No value depends on another sample's.
 
     Parameters
     ----------
-    entry : mapping
-        As in a config's ``datasets``, with ``base`` resolved. docs/tables.md lists the keys.
+    entry : DatasetSpec
+        With ``base`` resolved. docs/tables.md lists the keys.
     downloads : Path
         The folder that holds the entry's `sources.remote_files`.
 
     Examples
     --------
-    >>> prepare({"sklearn": "breast_cancer", "label": "label"}, Path()).table.shape
+    >>> prepare(DatasetSpec(sklearn="breast_cancer", label="label"), Path()).table.shape
     (569, 30)
     """
-    entry = {key: value for key, value in entry.items() if value is not None}
-    if sum(key in entry for key in _SOURCES) != 1 or "label" not in entry:
+    if sum(bool(getattr(entry, key)) for key in _SOURCES) != 1 or entry.label is None:
         raise InputError(f"A dataset needs `label` and exactly one of {listing(_SOURCES)}.")
     with explain_memory_error(listing([*local_files(entry), *remote_files(entry)], 3)):
         return _prepare(entry, downloads)
 
 
-def _prepare(entry: Entry, downloads: Path) -> Dataset:
+def _prepare(entry: DatasetSpec, downloads: Path) -> Dataset:
     samples = _read(entry, downloads)
     samples.set_aside(samples.values.isna().all(axis=1), "without any value")
     labels, classes = choose_samples(samples, entry)
-    if "table" in entry and "format" not in entry:
+    if entry.table and not entry.format:
         refuse_leaks(samples, labels, entry)
         warn_of_lone_separators(samples, labels, entry)
-    if "permute" in entry:
-        order = np.random.RandomState(entry["permute"]).permutation(samples.values.shape[1])
+    if entry.permute is not None:
+        order = np.random.RandomState(entry.permute).permutation(samples.values.shape[1])
         samples.values = samples.values.iloc[:, order]
 
     table = _transformed(samples.values, entry, samples.source)
@@ -75,8 +73,8 @@ def _prepare(entry: Entry, downloads: Path) -> Dataset:
     if folds is not None:
         check_test_sets(samples, labels, folds)
     groups = read_groups(samples, entry, table, folds)
-    _verify(table, labels, entry.get("expect", {}), samples.source)
-    channels = locate(entry, "feature_groups", downloads)
+    _verify(table, labels, entry.expect, samples.source)
+    channels = locate(entry.feature_groups, entry, downloads) if entry.feature_groups else None
     unlabelled = _unlabelled(entry, downloads, table, samples.notes)
     if len(empty := table.columns[table.isna().all()]):
         samples.notes.append(f"These features have no value in any sample: {listing(empty, 5)}.")
@@ -88,7 +86,7 @@ def _prepare(entry: Entry, downloads: Path) -> Dataset:
         groups=None if groups is None else groups.to_numpy(str),
         design=design,
         folds=None if folds is None else folds.to_numpy(str),
-        feature_groups=feature_groups(*channels[0], table.columns) if channels else None,
+        feature_groups=feature_groups(*channels, table.columns) if channels else None,
         unlabelled=unlabelled,
         facts={
             **samples.facts,
@@ -99,7 +97,7 @@ def _prepare(entry: Entry, downloads: Path) -> Dataset:
     )
 
 
-def read_new_samples(entry: Entry, features: Sequence[str]) -> pd.DataFrame:
+def read_new_samples(entry: DatasetSpec, features: Sequence[str]) -> pd.DataFrame:
     """Read the entry's ``predict`` table, which may lie either way round.
 
     Returns
@@ -107,46 +105,49 @@ def read_new_samples(entry: Entry, features: Sequence[str]) -> pd.DataFrame:
     DataFrame of shape (n_samples, len(features))
         float32 and not transformed.
     """
-    with explain_memory_error(entry["predict"]):
-        sheet = open_sheet(Path(entry["predict"]), entry.get("sheet"), entry)
+    assert entry.predict
+    with explain_memory_error(entry.predict):
+        sheet = open_sheet(Path(entry.predict), entry.sheet, entry)
         return read_known_features(sheet, entry, features)
 
 
-def _read(entry: Entry, downloads: Path) -> Samples:
-    tables, label_files = locate(entry, "table", downloads), locate(entry, "labels", downloads)
-    if entry.get("format") not in (None, "smith"):
+def _read(entry: DatasetSpec, downloads: Path) -> Samples:
+    tables = [locate(file, entry, downloads) for file in entry.table]
+    label_files = [locate(file, entry, downloads) for file in entry.labels]
+    if entry.format and entry.format != "smith":
         paths = ([path for path, _ in files] for files in (tables, label_files))
-        return read_unnamed(entry["format"], *paths)
+        return read_unnamed(entry.format, *paths)
 
     def choose(features: pd.Index) -> list[str]:
-        if not (files := locate(entry, "features", downloads)):
+        if not entry.features:
             return features.tolist()
-        if "format" in entry:
-            return ensembl_ids(files[0][0], features)
-        return listed_features(*files[0], features)
+        path, sheet = locate(entry.features, entry, downloads)
+        return (
+            ensembl_ids(path, features) if entry.format else listed_features(path, sheet, features)
+        )
 
     sheets = [open_sheet(*file, entry, need_values=False) for file in label_files]
     labels = read_labels(sheets, entry) if sheets else None
-    if "firehose" in entry:
-        archives = {cohort: downloads / firehose_path(cohort) for cohort in entry["firehose"]}
+    if entry.firehose:
+        archives = {cohort: downloads / firehose_path(cohort) for cohort in entry.firehose}
         samples = read_firehose(archives, choose)
-    elif "sklearn" in entry:
-        samples = read_sklearn(entry["sklearn"])
-    elif "format" in entry:
-        samples = read_smith(tables[0][0], entry.get("task", ""))
+    elif entry.sklearn:
+        samples = read_sklearn(entry.sklearn)
+    elif entry.format:
+        samples = read_smith(tables[0][0], entry.task)
     else:
-        tables = tables or [(downloads / geo_path(entry["geo"]), None)]
+        tables = [(downloads / geo_path(entry.geo), None)] if entry.geo else tables
         parts = [open_sheet(*file, entry) for file in tables]
         check_id_key([*parts, *sheets], entry)
         samples = _stack([read_samples(part, entry, labels) for part in parts], entry)
-    if "features" in entry:
+    if entry.features:
         samples.values = samples.values[choose(samples.values.columns)]
     if labels is not None:
         join_labels(samples, labels, sheets, entry)
     return samples
 
 
-def _stack(parts: list[Samples], entry: Entry) -> Samples:
+def _stack(parts: list[Samples], entry: DatasetSpec) -> Samples:
     first, *others = parts
     if not others:
         return first
@@ -158,7 +159,7 @@ def _stack(parts: list[Samples], entry: Entry) -> Samples:
             )
     source = f"{first.source} and the tables after it"
     values = pd.concat([part.values for part in parts])
-    named = zip(parts, file_names(entry, "table"), strict=True)
+    named = zip(parts, map(str, entry.table), strict=True)
     fields = pd.concat([part.fields.assign(file=name) for part, name in named]).fillna("")
     if values.index.str.fullmatch(NUMBERED).all():
         values.index = fields.index = pd.Index([f"row {i + 1}" for i in range(len(values))])
@@ -169,20 +170,20 @@ def _stack(parts: list[Samples], entry: Entry) -> Samples:
     return Samples(source, values, fields, [note for part in parts for note in part.notes])
 
 
-def _transformed(values: pd.DataFrame, entry: Entry, source: str) -> pd.DataFrame:
+def _transformed(values: pd.DataFrame, entry: DatasetSpec, source: str) -> pd.DataFrame:
     try:
-        return apply_transform(values, entry.get("transform"))
+        return apply_transform(values, entry.transform)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
 
 
 def _unlabelled(
-    entry: Entry, downloads: Path, table: pd.DataFrame, notes: list[str]
+    entry: DatasetSpec, downloads: Path, table: pd.DataFrame, notes: list[str]
 ) -> pd.DataFrame | None:
     """The further samples, less any of ``table``: through them, a map would see test samples."""
-    if not (files := locate(entry, "unlabelled", downloads)):
+    if not entry.unlabelled:
         return None
-    sheet = open_sheet(*files[0], entry)
+    sheet = open_sheet(*locate(entry.unlabelled, entry, downloads), entry)
     extra = _transformed(read_known_features(sheet, entry, list(table)), entry, sheet.source)
     same_id = extra.index.isin(table.index) & ~extra.index.str.fullmatch(NUMBERED)
     labelled = same_id | row_digests(extra).isin(row_digests(table))
@@ -191,10 +192,10 @@ def _unlabelled(
     return None if labelled.all() else extra[~labelled]
 
 
-def _verify(table: pd.DataFrame, labels: pd.Series, expect: Entry, source: str) -> None:
+def _verify(table: pd.DataFrame, labels: pd.Series, expect: Expected, source: str) -> None:
     counts = {name: int(count) for name, count in sorted(labels.value_counts().items())}
     found = {"samples": table.shape[0], "features": table.shape[1], "classes": counts}
-    for key, wanted in expect.items():
+    for key, wanted in expect.to_dict().items():
         if key == "classes":
             wanted = {str(name): count for name, count in wanted.items()}
         if found[key] != wanted:
@@ -204,7 +205,7 @@ def _verify(table: pd.DataFrame, labels: pd.Series, expect: Entry, source: str) 
             )
 
 
-def _checksums(entry: Entry, downloads: Path) -> dict[str, str]:
+def _checksums(entry: DatasetSpec, downloads: Path) -> dict[str, str]:
     paths = {name: downloads / name for name in remote_files(entry)}
     paths |= {name: Path(name) for name in local_files(entry)}
     return {name: sha256_of(path) for name, path in paths.items() if path.is_file()}

@@ -4,7 +4,7 @@ A model extrapolates with confidence: values that are already logged, or a thous
 large, give probabilities beyond 0.9999999. docs/your-data.md states the rules.
 """
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from aggmap.archive import Arrays
-from aggmap.datasets.sources import as_list
 from aggmap.errors import InputError, listing
+from aggmap.spec.dataset import Transform
 
 # What turns each logarithmic transform's values into base 2.
 _TO_LOG2 = {"log2p1": 1.0, "log10": float(np.log2(10)), "clr": float(np.log2(np.e))}
@@ -47,9 +47,9 @@ class TrainingRanges:
     least_detected: int
 
     @classmethod
-    def of(cls, table: pd.DataFrame, transform: Any) -> Self:
+    def of(cls, table: pd.DataFrame, transform: Sequence[Transform]) -> Self:
         """From the training samples, after ``transform``."""
-        names = [step["name"] if isinstance(step, Mapping) else step for step in as_list(transform)]
+        names = [step.name for step in transform]
         to_log2 = next((_TO_LOG2[name] for name in reversed(names) if name in _TO_LOG2), None)
         values = table.to_numpy(np.float32)
         sizes, detected = _sizes(values, to_log2), _detected(values)

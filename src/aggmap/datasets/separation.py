@@ -10,8 +10,8 @@ import scipy
 
 from aggmap.datasets.names import find
 from aggmap.datasets.samples import Samples
-from aggmap.datasets.sources import Entry, as_list
 from aggmap.errors import listing
+from aggmap.spec.dataset import DatasetSpec
 
 _LEAST_AUC = 0.95
 _LEAST_LEAD = 0.1  # in ROC-AUC, over the best of the other features
@@ -22,7 +22,7 @@ _SCREENED_ROWS, _CANDIDATES = 100, 100
 _MOST_EXACT_PAIRS = 1000
 
 
-def warn_of_lone_separators(samples: Samples, labels: pd.Series, entry: Entry) -> None:
+def warn_of_lone_separators(samples: Samples, labels: pd.Series, entry: DatasetSpec) -> None:
     """Add a warning about such features, except those that ``keep`` lists."""
     table, codes = samples.values, pd.factorize(labels)[0]
     candidates = table.iloc[:, _screen(table, codes)]
@@ -34,7 +34,7 @@ def warn_of_lone_separators(samples: Samples, labels: pd.Series, entry: Entry) -
     suspects, others = real[real >= _LEAST_AUC], real[real < _LEAST_AUC]
     if not 0 < len(suspects) <= _MOST_SUSPECTS or (others > suspects.max() - _LEAST_LEAD).any():
         return
-    kept = [find(name, table.columns) for name in as_list(entry.get("keep"))]
+    kept = [find(name, table.columns) for name in entry.keep]
     if len(suspects := suspects.drop(kept, errors="ignore")):
         verb = "alone nearly separates" if len(suspects) == 1 else "each alone nearly separate"
         names = listing(sorted(suspects.index))

@@ -11,9 +11,7 @@ from aggmap.datasets.geo import is_series_matrix, read_series_matrix
 from aggmap.datasets.grid import read_grid
 from aggmap.datasets.ids import (
     PATIENT_NAME,
-    described_by,
     id_column,
-    id_names,
     lacks_ids,
     name_rows,
     numeric_id_note,
@@ -21,25 +19,25 @@ from aggmap.datasets.ids import (
 from aggmap.datasets.names import find, first_of_each, require
 from aggmap.datasets.samples import Samples
 from aggmap.datasets.sheet import UNNAMED, Sheet, find_table
-from aggmap.datasets.sources import Entry, as_list
 from aggmap.errors import InputError, listing, suggestion
+from aggmap.spec.dataset import DatasetSpec
 
 TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|mean|average):?")
 
 
-def open_sheet(path: Path, sheet: object, entry: Entry, need_values: bool = True) -> Sheet:
+def open_sheet(path: Path, sheet: object, entry: DatasetSpec, need_values: bool = True) -> Sheet:
     if is_series_matrix(path):
         return read_series_matrix(path, need_values)
     grid = read_grid(path, sheet)
     if is_gct(grid):
         return read_gct(grid)
-    return find_table(grid, [*as_list(entry.get("label")), *id_names(entry)])
+    return find_table(grid, [name for name in (entry.label, *entry.id_columns) if name is not None])
 
 
-def read_samples(sheet: Sheet, entry: Entry, labels: pd.DataFrame | None) -> Samples:
+def read_samples(sheet: Sheet, entry: DatasetSpec, labels: pd.DataFrame | None) -> Samples:
     """Split a table into features and fields. ``labels`` is the label file, indexed by its ids."""
     ids = None if labels is None else labels.index
-    samples_in = sheet.samples_in or entry.get("samples_in") or _orientation(sheet, entry, ids)
+    samples_in = sheet.samples_in or entry.samples_in or _orientation(sheet, entry, ids)
     elsewhere = [*([] if labels is None else labels), "sample", "file"]
     elsewhere += [] if sheet.fields is None else list(sheet.fields)
     notes = []
@@ -49,7 +47,7 @@ def read_samples(sheet: Sheet, entry: Entry, labels: pd.DataFrame | None) -> Sam
             notes += numeric_id_note(sheet)
     about_features = {}
     if samples_in == "columns":
-        for name in as_list(entry.get("feature_facts")):
+        for name in entry.feature_facts:
             column = require(name, sheet.columns.index, "feature_facts", _lack(sheet))
             about_features[column] = sheet.text(column)
         sheet = sheet.without(list(about_features)).transposed()
@@ -58,7 +56,7 @@ def read_samples(sheet: Sheet, entry: Entry, labels: pd.DataFrame | None) -> Sam
     sheet = _drop(sheet, entry, elsewhere)
     described = [
         require(name, [*sheet.columns.index, *elsewhere], key, _lack(sheet, labels))
-        for key, name in described_by(entry).items()
+        for key, name in entry.sample_columns.items()
     ]
     sheet = _distinct(sheet, entry, notes)
     fields = pd.DataFrame(
@@ -71,23 +69,23 @@ def read_samples(sheet: Sheet, entry: Entry, labels: pd.DataFrame | None) -> Sam
         if further is not None:
             further = further[~further.index.duplicated()]
             fields = fields.join(further.drop(columns=list(fields), errors="ignore"))
-    n_files = sum(len(as_list(entry.get(key))) for key in ("table", "unlabelled"))
+    n_files = len(entry.table) + bool(entry.unlabelled)
     features = _matching(sheet.without(described), entry)
-    values = features.numbers(entry.get("decimal"), only_file=n_files < 2)
+    values = features.numbers(entry.decimal, only_file=n_files < 2)
     facts = {
         name: text[~text.index.duplicated()].to_dict() for name, text in about_features.items()
     }
     return Samples(sheet.source, values, fields, notes, {"features": facts} if facts else {})
 
 
-def read_known_features(sheet: Sheet, entry: Entry, features: Sequence[str]) -> pd.DataFrame:
+def read_known_features(sheet: Sheet, entry: DatasetSpec, features: Sequence[str]) -> pd.DataFrame:
     """The values of ``features``, whichever way round the table is. All else is ignored."""
     wanted = pd.Index(features)
     known = set(features)
     holder = max(sheet.columns.index[:10].unique(), key=lambda it: _hits(sheet, it, known))
     if _hits(sheet, holder, known) > wanted.isin(sheet.columns.index).sum():
-        sheet = _drop(name_rows(sheet, {"id": holder}).transposed(), entry, None)
-        described = [find(name, sheet.rows.index) for name in as_list(entry.get("feature_facts"))]
+        sheet = _drop(name_rows(sheet, DatasetSpec(id=[holder])).transposed(), entry, None)
+        described = [find(name, sheet.rows.index) for name in entry.feature_facts]
         sheet = sheet.select(rows=~sheet.rows.index.isin(described))
     elif not lacks_ids(sheet, entry, None, known):
         sheet = sheet.named_by(id_column(sheet, entry, known))
@@ -98,13 +96,13 @@ def read_known_features(sheet: Sheet, entry: Entry, features: Sequence[str]) -> 
             f"{listing(missing)}. Add them under these names; their cells may be empty."
         )
     sheet = _distinct(sheet.select(columns=sheet.columns.index.isin(wanted)), entry, [])
-    return sheet.select(columns=wanted).numbers(entry.get("decimal"), only_file=False)
+    return sheet.select(columns=wanted).numbers(entry.decimal, only_file=False)
 
 
-def _patient_columns(sheet: Sheet, entry: Entry) -> pd.DataFrame:
+def _patient_columns(sheet: Sheet, entry: DatasetSpec) -> pd.DataFrame:
     """Columns named like patients, even if they are dropped: `read_groups` asks about repeats."""
     names = sheet.columns.index.drop_duplicates(keep=False)
-    kept = [find(name, names) for name in as_list(entry.get("keep"))]
+    kept = [find(name, names) for name in entry.keep]
     named = (name for name in names if PATIENT_NAME.fullmatch(name) and name not in kept)
     columns = {name: sheet.text(name).to_numpy() for name in named}
     return pd.DataFrame(columns, sheet.rows.index.rename(None))
@@ -116,10 +114,10 @@ def _hits(sheet: Sheet, column: str, names: Collection[str]) -> int:
     return len(set(sheet.text(column).tolist()).intersection(names))
 
 
-def _orientation(sheet: Sheet, entry: Entry, ids: pd.Index | None) -> str:
+def _orientation(sheet: Sheet, entry: DatasetSpec, ids: pd.Index | None) -> str:
     corner = id_column(sheet, entry)
     header, side = sheet.columns.index, pd.Index(sheet.text(corner))
-    if ids is not None and "join_on" not in entry:
+    if ids is not None and entry.join_on is None:
         what = "the label file's sample ids"
         across, down = header.drop(corner).isin(ids).sum(), side.isin(ids).sum()
         if corner in ids and corner not in side and (across or down):
@@ -132,7 +130,7 @@ def _orientation(sheet: Sheet, entry: Entry, ids: pd.Index | None) -> str:
             # Let the join report the ids, taking the side that is nearer to them in number.
             return "columns" if abs(len(header) - len(ids)) < abs(len(side) - len(ids)) else "rows"
     else:
-        name = entry.get("join_on", entry["label"])
+        name = entry.label if entry.join_on is None else entry.join_on
         what = f"{str(name)!r}"
         across, down = find(name, side) is not None, find(name, header) is not None
         if not across and not down:
@@ -148,15 +146,15 @@ def _orientation(sheet: Sheet, entry: Entry, ids: pd.Index | None) -> str:
     return "columns" if across else "rows"
 
 
-def _drop(sheet: Sheet, entry: Entry, elsewhere: list[str] | None) -> Sheet:
+def _drop(sheet: Sheet, entry: DatasetSpec, elsewhere: list[str] | None) -> Sheet:
     """Remove the rows and columns under ``drop``. Each must be here or ``elsewhere``, if given."""
     names = [*sheet.columns.index, *sheet.rows.index]
     corners = [str(sheet.rows.index.name), str(sheet.columns.index.name)]
     features, samples = [], []
-    for name in as_list(entry.get("drop")):
+    for name in entry.drop:
         if elsewhere is not None:
             require(name, [*names, *corners, *elsewhere], "drop", _lack(sheet))
-        if any(find(name, [str(used)]) for used in described_by(entry).values()):
+        if any(find(name, [str(used)]) for used in entry.sample_columns.values()):
             continue  # it is no feature anyway, and is still needed
         if feature := find(name, sheet.columns.index):
             features.append(feature)
@@ -165,10 +163,10 @@ def _drop(sheet: Sheet, entry: Entry, elsewhere: list[str] | None) -> Sheet:
     return sheet.without(features).select(rows=~sheet.rows.index.isin(samples))
 
 
-def _matching(sheet: Sheet, entry: Entry) -> Sheet:
+def _matching(sheet: Sheet, entry: DatasetSpec) -> Sheet:
     """The columns in whose names ``feature_pattern`` is found."""
     try:
-        pattern = re.compile(entry.get("feature_pattern", ""))
+        pattern = re.compile(entry.feature_pattern)
     except re.error as error:
         raise InputError(f"`feature_pattern` is no regular expression: {error}.") from None
     matches = [bool(pattern.search(name)) for name in sheet.columns.index]
@@ -179,8 +177,8 @@ def _matching(sheet: Sheet, entry: Entry) -> Sheet:
     return sheet.select(columns=matches)
 
 
-def _distinct(sheet: Sheet, entry: Entry, notes: list[str]) -> Sheet:
-    allowed = entry.get("duplicates") == "first"
+def _distinct(sheet: Sheet, entry: DatasetSpec, notes: list[str]) -> Sheet:
+    allowed = entry.duplicates == "first"
     if len(unnamed := sheet.rows.index[sheet.rows.index.str.fullmatch(UNNAMED)]):
         raise InputError(
             f"{sheet.source}: {listing(unnamed)} holds values but has no name. If the header "

@@ -1,27 +1,24 @@
 """Transforms that use one sample at a time, so that none can carry anything between folds."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from aggmap.datasets.sources import as_list
-from aggmap.errors import InputError, suggestion
+from aggmap.errors import InputError
+from aggmap.spec.dataset import Transform
 
-_NAMES = ("log2p1", "log10", "clr", "cpm", "clip")
 _BLOCK = 256  # rows held in double precision at a time
 
 
-def apply_transform(table: pd.DataFrame, transform: Any) -> pd.DataFrame:
+def apply_transform(table: pd.DataFrame, steps: Sequence[Transform]) -> pd.DataFrame:
     """Transform each row on its own. Missing values stay missing.
 
     Parameters
     ----------
     table : DataFrame of shape (n_samples, n_features)
-    transform : str, mapping, list or None
-        "log2p1", "log10", "clr" or "cpm"; ``{"name": "clr", "pseudocount": 0.5}``;
-        ``{"name": "clip", "bound": 5}``; or a list of these, applied in order.
+    steps : sequence of Transform
+        Applied in order.
 
     Returns
     -------
@@ -29,10 +26,9 @@ def apply_transform(table: pd.DataFrame, transform: Any) -> pd.DataFrame:
 
     Examples
     --------
-    >>> apply_transform(pd.DataFrame([[0, 3]]), "log2p1").to_numpy().tolist()
+    >>> apply_transform(pd.DataFrame([[0, 3]]), [Transform(name="log2p1")]).to_numpy().tolist()
     [[0.0, 2.0]]
     """
-    steps = [step if isinstance(step, Mapping) else {"name": step} for step in as_list(transform)]
     if not steps:
         return table.astype(np.float32)
     result = np.empty(table.shape, np.float32)
@@ -45,8 +41,8 @@ def apply_transform(table: pd.DataFrame, transform: Any) -> pd.DataFrame:
     return pd.DataFrame(result, table.index, table.columns, copy=False)
 
 
-def _apply(step: Mapping[str, Any], values: np.ndarray, block: pd.DataFrame) -> np.ndarray:
-    name, pseudocount = step["name"], float(step.get("pseudocount", 0))
+def _apply(step: Transform, values: np.ndarray, block: pd.DataFrame) -> np.ndarray:
+    name, pseudocount = step.name, step.pseudocount
 
     def refuse(wrong: np.ndarray, remedy: str) -> None:
         if wrong.any():
@@ -56,12 +52,8 @@ def _apply(step: Mapping[str, Any], values: np.ndarray, block: pd.DataFrame) -> 
                 f"{block.columns[column]!r} in sample {block.index[row]!r}. {remedy}"
             )
 
-    if name not in _NAMES:
-        raise InputError(f"There is no transform {name!r}. {suggestion(name, _NAMES)}")
-    if (name == "clip") != ("bound" in step):
-        raise InputError("`clip` and `bound` go together: `transform: {name: clip, bound: 5}`.")
-    if name == "clip":
-        return values.clip(-step["bound"], step["bound"])
+    if step.bound is not None:
+        return values.clip(-step.bound, step.bound)
     refuse(values < 0, "Negative values suggest a table on a log scale: remove `transform`.")
     if name == "log2p1":
         return np.log2(values + 1)

@@ -7,7 +7,8 @@ from typing import Any
 
 from aggmap.errors import InputError, listing, suggestion
 from aggmap.plan.schema import Entry, merge, read_yaml, validate
-from aggmap.plan.specs import AFTER_PREPARING, Component, Cost, Method, Sharing, Task, WideLimits
+from aggmap.plan.specs import Component, Cost, Method, Sharing, Task, WideLimits
+from aggmap.spec.dataset import AFTER_PREPARING, DatasetSpec
 from aggmap.spec.metric import MetricSpec
 
 # With one of these, a user's entry stands alone even if a built-in one has the same id.
@@ -32,12 +33,11 @@ class Catalogue:
         resources = workflow / "resources"
         self.built_in: dict[str, Entry] = {}
         self.own: dict[str, Entry] = {}
-        self._schemas: dict[str, Entry] = {}
+        self._method_schema = read_yaml(workflow / "schemas" / "method.schema.yaml")
         for kind in ("dataset", "method"):
             files = sorted((resources / f"{kind}s").glob("*.yaml"))
             self.built_in[kind] = {id: it for file in files for id, it in read_yaml(file).items()}
             self.own[kind] = config.get(f"{kind}s", {})
-            self._schemas[kind] = read_yaml(workflow / "schemas" / f"{kind}.schema.yaml")
         self.metrics = {name: MetricSpec(**it) for name, it in config.get("metrics", {}).items()}
         self.groups = read_yaml(resources / "dataset_groups.yaml")
         self.layouts = read_yaml(resources / "layouts.yaml")
@@ -46,7 +46,7 @@ class Catalogue:
         for id in self.own["dataset"]:
             self.dataset(id, "strict")
         for id, entry in self.own["method"].items():
-            validate(entry, self._schemas["method"], f"methods.{id}")
+            validate(entry, self._method_schema, f"methods.{id}")
             self.method_entry(id)
 
     def dataset_ids(self, names: Iterable[str]) -> list[str]:
@@ -54,7 +54,7 @@ class Catalogue:
         groups = {name: ids for name, ids in self.groups.items() if name not in self.own["dataset"]}
         return list(dict.fromkeys(id for name in names for id in groups.get(name, [name])))
 
-    def dataset(self, id: str, protocol: str) -> Entry:
+    def dataset(self, id: str, protocol: str) -> DatasetSpec:
         """A dataset's entry as it stands under ``protocol``."""
         built_in, own = self._layers("dataset", id)
         entry = _overlay(*built_in.values(), *own.values())
@@ -69,8 +69,7 @@ class Catalogue:
         changed = {key for layer in own.values() for key in layer}
         if "expect" not in changed and changed - {"base", "transform", *AFTER_PREPARING}:
             entry.pop("expect", None)  # the built-in counts are no longer this dataset's
-        validate(entry, self._schemas["dataset"], f"datasets.{id}")
-        return entry
+        return DatasetSpec.parse(entry, f"datasets.{id}")
 
     def method_entry(self, id: str, task: Task | None = None) -> Entry:
         """A method's entry: the catalogue's, changed by the task's dataset, then by the user."""
@@ -120,8 +119,8 @@ class Catalogue:
             grid=grids,
             reduction=reduction,
             layout=layout,
-            max_features=task.entry.get("max_features"),
-            min_variance=task.entry.get("min_variance"),
+            max_features=task.entry.max_features,
+            min_variance=task.entry.min_variance,
             share=Sharing(**share) if share else None,
             wide=WideLimits(**wide) if wide and task.protocol == "strict" else None,
             **{key: entry[key] for key in plain if key in entry},
@@ -133,8 +132,11 @@ class Catalogue:
 
     def _layout(self, id: str, task: Task, fixed: Entry) -> Component:
         listed = _look_up("layout", id, self.layouts)
-        keys = {"max_features": "max_features", "min_variance": "variance_threshold"}
-        filters = {param: task.entry[key] for key, param in keys.items() if key in task.entry}
+        limits = {
+            "max_features": task.entry.max_features,
+            "variance_threshold": task.entry.min_variance,
+        }
+        filters = {param: limit for param, limit in limits.items() if limit is not None}
         params = listed.get("params", {}) | filters | fixed
         # So that a study can swap the layout and keep the rest of a method.
         for owner, names in _OWN_LAYOUT_PARAMS.items():
@@ -172,8 +174,8 @@ def _look_up(kind: str, id: str, entries: Mapping[str, Entry], also: Iterable[st
 
 def _dataset_changes(task: Task, ids: Iterable[str]) -> list[Entry]:
     """The dataset's own layout settings, and what its paper did with the methods ``ids``."""
-    layout = {f"layout__{key}": value for key, value in task.entry.get("layout", {}).items()}
-    papers = task.published.get("methods", {})
+    layout = {f"layout__{key}": value for key, value in task.entry.layout.items()}
+    papers = task.published.methods
     return [{"params": layout}, *(papers[id] for id in ids if id in papers)]
 
 

@@ -1,6 +1,5 @@
 """A user's config, checked and completed with the schema's defaults."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 from math import inf
@@ -9,10 +8,9 @@ from typing import Any
 
 from aggmap.errors import InputError, listing, suggestion
 from aggmap.plan.schema import Entry, merge, read_yaml, validate
+from aggmap.spec.base import read_exponents
 from aggmap.spec.metric import MetricSpec
 from aggmap.stats.metrics import METRICS
-
-_EXPONENT = re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d+")
 
 
 def describes_experiment(config: Mapping[str, Any]) -> bool:
@@ -24,7 +22,7 @@ def resolve_config(given: Mapping[str, Any], workflow: Path) -> Entry:
     """Return the config with all defaults, and with ``run`` spelled out as ``experiments``."""
     schema = read_yaml(workflow / "schemas" / "config.schema.yaml")
     given = {
-        key: _with_exponents(value) if key in ("methods", "metrics", "studies") else value
+        key: read_exponents(value) if key in ("methods", "metrics", "studies") else value
         for key, value in given.items()
     }
     validate(given, schema)
@@ -90,12 +88,3 @@ def _by_seed(experiment: Entry) -> list[Entry]:
         experiment | {"name": f"{name}.seed{it}", "model_seed": it, "copy_of": name} for it in seeds
     ]
     return [experiment, *copies]
-
-
-def _with_exponents(value: Any) -> Any:
-    """YAML 1.1 reads ``1e-4`` as text, which nobody who types it means."""
-    if isinstance(value, Mapping):
-        return {key: _with_exponents(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_with_exponents(item) for item in value]
-    return float(value) if isinstance(value, str) and _EXPONENT.fullmatch(value) else value

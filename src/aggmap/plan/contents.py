@@ -12,8 +12,8 @@ def datasets(workflow: Path) -> list[Entry]:
     rows = []
     for id in catalogue.built_in["dataset"]:
         entry = catalogue.dataset(id, "strict")
-        sizes = {key: entry.get("expect", {}).get(key) for key in ("samples", "features")}
-        rows.append({"dataset": id, **sizes, "title": entry["title"]})
+        sizes = {"samples": entry.expect.samples, "features": entry.expect.features}
+        rows.append({"dataset": id, **sizes, "title": entry.title})
     return rows + [
         {"dataset": name, "title": f"A group: {listing(ids, most=3)}"}
         for name, ids in catalogue.groups.items()

@@ -80,14 +80,15 @@ class Trial:
     @property
     def noise_options(self) -> Entry:
         levels = self.experiment["options"]["noise"]["sd"]
-        return {"sd": levels, "range": self.task.published.get("noise_range")}
+        return {"sd": levels, "range": self.task.published.noise_range}
 
     @property
     def explain_options(self) -> Entry:
-        default = "simply" if self.task.published else "effect"
+        default = "simply" if self.task.protocol == "published" else "effect"
         explainer = self.experiment["options"]["explain"].get("explainer", default)
-        if explainer == "simply" and self.task.published:
-            return {"explainer": explainer} | self.task.published.get("explain", _PAPERS_EXPLAINER)
+        if explainer == "simply" and self.task.protocol == "published":
+            options = self.task.published.explain
+            return {"explainer": explainer} | (_PAPERS_EXPLAINER if options is None else options)
         return {"explainer": explainer}
 
 
@@ -97,7 +98,7 @@ def plan_trials(config: Entry, catalogue: Catalogue) -> Iterator[Trial]:
         datasets = catalogue.dataset_ids(experiment["datasets"])
         tasks = [_task(dataset, experiment, config["seed"], catalogue) for dataset in datasets]
         for task in tasks:
-            prefit = Prefit(all_samples=task.published.get("prefit") == "all")
+            prefit = Prefit(all_samples=task.published.prefit == "all")
             if experiment.get("one_map"):
                 prefit = Prefit(all_samples=True, pool=tuple(tasks))
             yield _trial(experiment, task, prefit, catalogue)
@@ -153,7 +154,7 @@ def _members(method: str, experiment: Entry, catalogue: Catalogue) -> list[str]:
 def _check_analyses(task: Task, studies: list[str]) -> None:
     needs = {
         "restructuring": ("images", task.has_images),
-        "annotation": ("`feature_facts`", "feature_facts" in task.entry),
+        "annotation": ("`feature_facts`", bool(task.entry.feature_facts)),
         "explainers": ("labels to learn", not task.pictures_only),
     }
     for study, (what, present) in needs.items():
@@ -167,8 +168,8 @@ def _task(dataset: str, experiment: Entry, seed: int, catalogue: Catalogue) -> T
     entry = catalogue.dataset(dataset, experiment["protocol"])
     task = Task(dataset, experiment["protocol"], entry, seed=seed)
     cv = {key: value for key, value in experiment["cv"].items() if key != "tune_by"}
-    cv |= task.published.get("cv", {})
-    if task.published:
+    cv |= task.published.cv.to_dict()
+    if task.protocol == "published":
         cv |= experiment.get("published_cv", {})
     if "seeds" in cv:
         cv |= {"seeds": tuple(cv["seeds"]), "repeats": len(cv["seeds"])}
@@ -208,7 +209,7 @@ def _trial(experiment: Entry, task: Task, prefit: Prefit, catalogue: Catalogue) 
             arms.append(replace(arm, cell=next(twins, arm.cell)) if reusable else arm)
 
     methods = experiment["methods"]
-    predicts = "predict" in task.entry and task.protocol == "strict"
+    predicts = task.entry.predict and task.protocol == "strict"
     wanted = {
         "noise": methods if "noise" in studies else [],
         "explain": options["explain"].get("methods", methods) if "explain" in studies else [],
@@ -250,7 +251,7 @@ def _study_arms(
         case "channels":
             for count in options["counts"]:
                 params = {"layout__n_channels": count}
-                if "feature_groups" in compared[0].task.entry:
+                if compared[0].task.entry.feature_groups:
                     params["layout__feature_groups"] = None  # they would fix the count
                 yield Arm(cell(options["method"], {"params": params}), study, count)
         case "layouts":

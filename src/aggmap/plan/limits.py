@@ -28,7 +28,7 @@ def memory_mb(tasks: Sequence[Task], paths: WorkPaths, maps: bool = False) -> in
     shapes = [_table_shape(task, paths) for task in tasks]
     values = _TABLE_COPIES * sum(map(prod, shapes))
     if maps:
-        values += 3 * min(shapes[0][1], tasks[0].entry.get("max_features", MAX_FEATURES)) ** 2
+        values += 3 * min(shapes[0][1], tasks[0].entry.max_features or MAX_FEATURES) ** 2
     return _BASE_MEMORY + ceil(values * _BYTES_PER_VALUE / 1e6)
 
 

@@ -84,7 +84,7 @@ class WorkPaths:
         return [folder.name for folder in Path(self.root, "final", task.dataset).glob("*")]
 
     def new_samples(self, cell: Cell) -> str:
-        return self.of(self.NEW_SAMPLES, cell, options=settings_digest(cell.task.entry["predict"]))
+        return self.of(self.NEW_SAMPLES, cell, options=settings_digest(cell.task.entry.predict))
 
     def _parts(self, cell: Cell) -> list[Part]:
         return cell_parts(cell, self.size(cell.task))

@@ -68,7 +68,7 @@ class Plan:
         self.rule_files = sorted({cell.method.rule for cell in cells if cell.method.rule})
         self.metrics = catalogue.metrics
         metric_code = [file_digest(metric.file) for metric in self.metrics.values()]
-        entries = [task.entry for task in tasks]
+        entries = [task.entry.to_dict() for task in tasks]
         self.key = settings_digest(self.config, self.methods, entries, metric_code)
         self.follows_paper = any(task.protocol == "published" for task in tasks)
         claims = [file.read_bytes() for file in paper_files(workflow) if self.follows_paper]
@@ -99,7 +99,7 @@ class Plan:
                 yield Result(trial, cell.name, study, [*data, paths.analysis(study, cell, options)])
             for cell in trial.cells_for("final"):
                 files = [*data, *paths.maps(cell.map_fit), paths.final(cell)]
-                files += [paths.new_samples(cell)] if "predict" in trial.task.entry else []
+                files += [paths.new_samples(cell)] if trial.task.entry.predict else []
                 yield Result(trial, cell.name, "final", files)
 
     def work_files(self, task: Task | None = None, finished_only: bool = False) -> list[str]:
@@ -121,7 +121,7 @@ class Plan:
             names += ["noise.tsv"] * bool(trial.cells_for("noise"))
             names += ["biomarkers.tsv", "agreement.tsv"] * bool(trial.cells_for("explain"))
             names += ["new_samples.tsv"] * bool(
-                trial.cells_for("final") and "predict" in trial.task.entry
+                trial.cells_for("final") and trial.task.entry.predict
             )
         names += ["reproduction.tsv"] * self.follows_paper
         if self.config["conclusions"]:
@@ -200,7 +200,7 @@ def dataset_files(task: Task) -> list[str]:
 
 
 def predict_files(task: Task) -> list[str]:
-    return [task.entry["predict"]] if "predict" in task.entry else []
+    return [task.entry.predict] if task.entry.predict else []
 
 
 def code_file(cell: Cell) -> str | None:

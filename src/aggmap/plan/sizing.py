@@ -115,7 +115,7 @@ def _is_positive(value: object) -> bool:
 
 
 def _kept_features(task: Task, size: TaskSize) -> int:
-    return min(size.features, task.entry.get("max_features", size.features))
+    return min(size.features, task.entry.max_features or size.features)
 
 
 def _fold_parts(folds: int, seconds_each: float) -> list[Part]:

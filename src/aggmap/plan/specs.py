@@ -6,18 +6,13 @@ from math import prod
 from typing import Any, Literal
 
 from aggmap.plan.digest import settings_digest
+from aggmap.spec.dataset import DatasetSpec, Published
 from aggmap.spec.metric import MetricSpec
 
 Entry = dict[str, Any]
 
 # Layout parameters that only cut the tree, scale or pad, so that one geometry serves them all.
 AFTER_GEOMETRY = ("n_channels", "scaling", "feature_groups", "shape")
-
-# Keys of a dataset's entry that leave its prepared table as it is.
-AFTER_PREPARING = (
-    *("title", "credit", "predict", "layout", "max_features", "min_variance"),
-    *("extrapolate", "pictures_only", "published"),
-)
 
 
 @dataclass(frozen=True)
@@ -38,31 +33,29 @@ class Task:
 
     dataset: str
     protocol: str
-    entry: Entry
+    entry: DatasetSpec
     splitting: Splitting = Splitting()
     seed: int = 0
 
     @property
-    def preparation(self) -> Entry:
-        return {key: value for key, value in self.entry.items() if key not in AFTER_PREPARING}
-
-    @property
-    def published(self) -> Entry:
+    def published(self) -> Published:
         """The paper's settings; none under ``strict``."""
-        return self.entry["published"] if self.protocol == "published" else {}
+        if self.protocol == "published" and self.entry.published:
+            return self.entry.published
+        return Published()
 
     @property
     def pictures_only(self) -> bool:
-        return self.entry.get("pictures_only", False)
+        return self.entry.pictures_only
 
     @property
     def has_images(self) -> bool:
-        return self.entry.get("format") == "idx" or self.entry.get("sklearn") == "digits"
+        return self.entry.format == "idx" or self.entry.sklearn == "digits"
 
     @cached_property
     def data_key(self) -> str:
         # A digest ignores the order of keys, but that of `classes` says which is positive.
-        return settings_digest(self.preparation, list(self.entry.get("classes", ())))
+        return settings_digest(self.entry.preparation.to_dict(), list(self.entry.classes or ()))
 
     @cached_property
     def key(self) -> str:

@@ -31,19 +31,19 @@ class TaskSize:
 
 def is_declared(task: Task) -> bool:
     """Whether the entry gives the table's shape, which is verified, and the config its folds."""
-    expected = task.entry.get("expect", {})
-    own_folds = "folds" in task.entry or "leave_out" in task.entry
-    return "samples" in expected and "features" in expected and not own_folds
+    expected = task.entry.expect
+    own_folds = task.entry.folds is not None or task.entry.leave_out is not None
+    return bool(expected.samples and expected.features) and not own_folds
 
 
 def task_size(task: Task, measured: str) -> TaskSize:
     """``measured`` is the file that splitting leaves. Until it exists, the size can be a guess."""
     if not is_declared(task) and Path(measured).exists():
         return TaskSize.load(measured)
-    expected = task.entry.get("expect", {})
-    samples = expected.get("samples", _GUESSED_SAMPLES)
+    expected = task.entry.expect
+    samples = expected.samples or _GUESSED_SAMPLES
     files = [Path(name) for name in local_files(task.entry)]
     values = sum(file.stat().st_size for file in files if file.is_file()) // _FILE_BYTES_PER_VALUE
-    features = expected.get("features", max(1, values // samples) if files else _GUESSED_FEATURES)
-    outer = 1 if "test" in task.entry else task.splitting.outer
+    features = expected.features or (max(1, values // samples) if files else _GUESSED_FEATURES)
+    outer = 1 if task.entry.test else task.splitting.outer
     return TaskSize(samples, features, outer, task.splitting.inner)

@@ -1,0 +1,261 @@
+"""A dataset's entry in a config or in the catalogue. docs/tables.md explains the keys."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from aggmap.spec.base import (
+    FilePath,
+    Integer,
+    Matching,
+    Number,
+    OneOrMore,
+    Params,
+    ShortSpec,
+    Spec,
+    key,
+)
+
+# A column, sheet or label as YAML read it: `1` stands for the text "1.0" too, and `yes` for "Yes".
+Name = str | int | float | bool
+Names = OneOrMore[Name]
+
+_SERIES = "a GEO series such as GSE10245, or GSE4290-GPL570 for one of several platforms."
+Accession = Annotated[str, Matching(r"^GSE\d+(-GPL\d+)?$", _SERIES)]
+Cohort = Annotated[str, Matching(r"^[A-Z]+$", "a TCGA cohort such as BRCA.")]
+InnerPath = Annotated[str, Matching(r"^\w[^/]*(/\w[^/]*)*$", "a path within the downloads folder.")]
+Sha256 = Annotated[str, Matching(r"^[0-9a-f]{64}$", "a SHA-256 or null.")]
+
+# The keys that leave the prepared table as it is.
+AFTER_PREPARING = (
+    *("title", "credit", "predict", "layout", "max_features", "min_variance"),
+    *("extrapolate", "pictures_only", "published"),
+)
+
+
+class File(ShortSpec):
+    """A file, or one sheet of a workbook."""
+
+    short_key = "path"
+    path: FilePath = key("The file.", ...)
+    sheet: Name | None = key("Its sheet.")
+
+    def __str__(self) -> str:
+        return self.path if self.sheet is None else f"{self.path}:{self.sheet}"
+
+
+class Download(Spec):
+    """Where the files of one folder come from."""
+
+    url: OneOrMore[str] = key(
+        "One address or several to try. After a final slash comes the file's name.",
+        ...,
+        min_length=1,
+    )
+    files: dict[InnerPath, Sha256 | None] = key("Each file's SHA-256, or null if unknown.", ...)
+
+
+class Transform(ShortSpec):
+    """One step that changes each sample's values on their own."""
+
+    short_key = "name"
+    name: Literal["log2p1", "log10", "clr", "cpm", "clip"] = key("The transform.", ...)
+    pseudocount: Number = key("For log10 and clr, what to add before taking logs.", 0, ge=0)
+    bound: Number | None = key("For clip, the largest size of a value.", gt=0)
+
+    @model_validator(mode="after")
+    def _check_options(self) -> Self:
+        if (self.name == "clip") != (self.bound is not None):
+            raise ValueError("`clip` and `bound` go together: `transform: {name: clip, bound: 5}`.")
+        if self.pseudocount and self.name not in ("log10", "clr"):
+            raise ValueError(f"only `log10` and `clr` take a `pseudocount`, not `{self.name}`.")
+        return self
+
+
+class FixedTestSet(Spec):
+    """The samples that are tested on, and never trained on."""
+
+    column: Name = key("The column that marks them.", ...)
+    value: Names = key("What that column holds for test samples.", ...)
+
+
+class Expected(Spec):
+    """The size of the prepared table. It is verified, and jobs are sized by it."""
+
+    samples: Integer | None = key("The number of samples.", ge=1)
+    features: Integer | None = key("The number of features.", ge=1)
+    classes: dict[Name, Integer] | None = key("The number of samples in each class.")
+
+
+class PublishedSplits(Spec):
+    """A paper's splits, unless they are recorded folds or a fixed test set."""
+
+    splitter: Literal["kfold", "stratified"] | None = key("The shuffled outer splitter.")
+    outer: Integer | None = key("The number of outer folds.", ge=2)
+    seeds: list[Integer] | None = key("The seed of each repeat.")
+    inner: Integer | None = key("The number of inner folds.", ge=2)
+    inner_seed: Integer | None = key("The seed of the inner folds.")
+
+
+class Published(Spec):
+    """What a paper did with the dataset."""
+
+    dataset: dict[str, Any] = key("Keys that replace the entry's own; null removes one.", {})
+    cv: PublishedSplits = Field(default_factory=PublishedSplits)
+    prefit: Literal["all", "train"] = key("The samples that the map and its scaling see.", "train")
+    noise_range: list[Number] | None = key(
+        "What test noise treats as 0 to 1. By default, each feature's range.",
+        min_length=2,
+        max_length=2,
+    )
+    explain: Params | None = key("Options of the explainer.")
+    methods: dict[str, Params] = key("Changes to method entries, by id.", {})
+
+
+class DatasetSpec(Spec):
+    """One dataset, built in or a user's. docs/tables.md explains the keys."""
+
+    title: str | None = key("The name in reports.")
+    credit: str = key("Who made the data, and under which terms.", "")
+    base: str | None = key("Another dataset, whose keys hold where this entry has none.")
+
+    # Where the values are
+    table: OneOrMore[File] = key(
+        "The measurements. Several files are stacked, and the column `file` tells them apart.",
+        [],
+        min_length=1,
+    )
+    geo: Accession | None = key("A GEO series to download, in place of `table`.")
+    firehose: list[Cohort] = key("TCGA cohorts to download, in place of `table`.", [], min_length=1)
+    sklearn: Literal["breast_cancer", "digits", "iris", "wine"] | None = key(
+        "A set that comes with scikit-learn, in place of `table`."
+    )
+    download: dict[InnerPath, Download] = key(
+        "Addresses of files that the other keys name as folder/file, by folder.", {}
+    )
+
+    # How to read them
+    sheet: Name | None = key("The sheet of a workbook that has several.")
+    samples_in: Literal["rows", "columns"] | None = key(
+        "How the table lies, where the labels or their ids do not show it."
+    )
+    id: Literal[False] | Names = key(
+        "The column that names the rows (a list if the files differ), or false for none.", []
+    )
+    decimal: Literal[".", ","] | None = key("The decimal mark, where 1.234 could be either.")
+    duplicates: Literal["refuse", "first"] = key(
+        "What to do with a sample or feature name that occurs again.", "refuse"
+    )
+    format: Literal["idx", "islp", "abundance", "smith"] | None = key(
+        "The reader of a built-in set whose files are no ordinary tables."
+    )
+    task: str = key("With `format: smith`, the task, such as BRCA_stage.", "")
+
+    # Labels and samples
+    labels: OneOrMore[File] = key(
+        "The file of labels, if they are not in `table`.", [], min_length=1
+    )
+    label: Name | None = key("The column of classes.")
+    label_pattern: str | None = key(
+        "A regular expression whose first group is the label. No match is no label."
+    )
+    classes: (
+        Annotated[list[Name], Field(min_length=2, strict=False)]
+        | Annotated[dict[Name, Names], Field(min_length=2)]
+        | None
+    ) = key("The labels to keep, or each class with its labels. Of two, the last is positive.")
+    join_on: Name | None = key(
+        "The table's column that the label file's ids match, if not the sample ids."
+    )
+    allow_unmatched: bool = key("Go on although each file has ids that the other lacks.", False)
+    where: dict[Name, Names] = key(
+        "Keep only samples with one of these values in each of these columns.", {}
+    )
+
+    # Holding out
+    group: Name | None = key(
+        "The column of patients, whom no fold splits; false if samples are independent."
+    )
+    one_per_group: bool = key("Keep only each group's first sample, by id.", False)
+    folds: Name | None = key("The column of your own folds.")
+    leave_out: Name | None = key("The column of cohorts to leave out in turn.")
+    test: FixedTestSet | None = key("One fixed test set.")
+
+    # Features
+    drop: Names = key("Columns or rows of the table to leave out.", [])
+    keep: Names = key("Real features that look like an id or the label.", [])
+    features: File | None = key("A file that lists the only features to use.")
+    feature_pattern: str = key(
+        "A regular expression. Only names in which it is found are features.", ""
+    )
+    feature_groups: File | None = key(
+        "A file of features and their groups, which become the channels."
+    )
+    feature_facts: Names = key(
+        "With samples in columns, columns that describe features and are to be recorded.", []
+    )
+    permute: Integer | None = key("The seed of one fixed shuffle of the features.", ge=0)
+    transform: OneOrMore[Transform] = key("What to do to each sample's values, in order.", [])
+    max_features: Integer | None = key(
+        "In each fold, keep this many features, those of highest training variance.", ge=1
+    )
+    min_variance: Number | None = key(
+        "In each fold, keep the features whose training variance is above this.", ge=0
+    )
+
+    # Further use
+    unlabelled: File | None = key("Further samples to fit the maps on.")
+    predict: FilePath | None = key("A table of new samples to score with the final models.")
+    extrapolate: bool = key(
+        "Score new samples even if they are nearly empty or far from all training samples.", False
+    )
+    layout: Params = key("Parameters of this dataset's maps.", {})
+    pictures_only: bool = key("Draw the map and train nothing.", False)
+    expect: Expected = Field(default_factory=Expected, description="What preparing must give.")
+    published: Published | None = key("Without it, the dataset refuses the published protocol.")
+
+    @property
+    def preparation(self) -> Self:
+        """The entry without the keys that leave its prepared table as it is."""
+        return self.replace(**dict.fromkeys(AFTER_PREPARING))
+
+    @property
+    def id_columns(self) -> list[Name]:
+        return self.id or []
+
+    @property
+    def sample_columns(self) -> dict[str, Name]:
+        """The columns that describe samples, by the key that names each."""
+        named = {
+            "label": self.label,
+            "group": None if self.group is False else self.group,
+            "folds": self.folds,
+            "leave_out": self.leave_out,
+            "join_on": self.join_on,
+            "test": self.test.column if self.test else None,
+            **{f"where: {column}": column for column in self.where},
+        }
+        return {name: column for name, column in named.items() if column is not None}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_null_keys(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        return {name: value for name, value in given.items() if value is not None}
+
+    @field_validator("firehose")
+    @classmethod
+    def _refuse_repeated_cohorts(cls, cohorts: list[str]) -> list[str]:
+        if len(set(cohorts)) < len(cohorts):
+            raise ValueError(f"{cohorts} names a cohort twice.")
+        return cohorts
+
+    @model_validator(mode="after")
+    def _check_dependent_keys(self) -> Self:
+        if self.one_per_group and "group" not in self.sample_columns:
+            raise ValueError("`one_per_group` needs a column under `group`.")
+        if self.join_on is not None and not self.labels:
+            raise ValueError("`join_on` needs a file under `labels`.")
+        return self
