@@ -1,4 +1,4 @@
-"""On a wide table the tree methods are bounded, unless a paper or the user set their parameters."""
+"""On a wide table costly methods are bounded, unless a paper or the user set their parameters."""
 
 import numpy as np
 import pandas as pd
@@ -72,6 +72,22 @@ def test_inner_folds_get_the_small_forest_and_the_final_fit_the_whole(make_fitte
     np.testing.assert_array_equal(inner.probabilities, expected(3))
     final = fitter.fit(setting, training)
     np.testing.assert_array_equal(final.predict_proba(held_out[0]), expected(7))
+
+
+@pytest.mark.parametrize(("n_features", "n_kept"), [(30, 30), (31, 2)])
+def test_only_a_wide_table_is_cut_to_its_best_features(make_fitter, n_features, n_kept):
+    fitter = make_fitter("lgr", {"wide": {"above": 30, "select": 2}})
+    codes = np.arange(40) % 2
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(40, n_features))).add_prefix("f")
+    table[["f7", "f20"]] += 4 * codes[:, None]
+
+    model = fitter.fit({}, (table, codes))
+
+    kept = set(model[:-1].get_feature_names_out())
+    assert len(kept) == n_kept
+    assert {"f7", "f20"} <= kept
+    [inner] = fitter.validate([{}], (table, codes), (table, codes))
+    np.testing.assert_array_equal(inner.probabilities, model.predict_proba(table))
 
 
 def test_the_width_is_what_a_reduction_leaves(make_fitter):

@@ -40,6 +40,7 @@ properties:
     required: [above]
     properties:
       above: {type: integer, minimum: 0}
+      select: {type: integer, minimum: 1}
       params: {type: object}
       max_drawn: {$ref: "#/$defs/limits"}
       max_in_tuning: {$ref: "#/$defs/limits"}

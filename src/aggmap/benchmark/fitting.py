@@ -16,7 +16,13 @@ from sklearn.utils.validation import has_fit_parameter
 from aggmap.archive import under
 from aggmap.benchmark.estimators import make_estimator
 from aggmap.benchmark.feasibility import leaves_enough
-from aggmap.benchmark.preprocessing import Steps, apply_steps, fit_steps, preprocessing_steps
+from aggmap.benchmark.preprocessing import (
+    Steps,
+    apply_steps,
+    fit_steps,
+    fit_wide_selection,
+    preprocessing_steps,
+)
 from aggmap.benchmark.progress import UNSAVED, Progress
 from aggmap.benchmark.sharing import Training, check_sharing, fit_alone, held_out_probabilities
 from aggmap.benchmark.splits import deal
@@ -180,8 +186,9 @@ class Fitter:
         if not self.make_layout:  # a layout reads the table itself
             steps = preprocessing_steps(self.method, under("reduction__", setting), self.seed)
         values, names = fit_steps(steps, table, codes)
+        selection, values, names = fit_wide_selection(self.method.wide, values, names, codes)
         folds = cache(partial(self._calibration_folds, table.index, codes))
-        return steps, Training(values, codes, folds), names
+        return steps + selection, Training(values, codes, folds), names
 
     def _estimator_for(self, setting: Setting, names: np.ndarray, tuning: bool = False) -> Any:
         """The last step, for the columns ``names``."""

@@ -16,7 +16,7 @@ from sklearn.utils.validation import FLOAT_DTYPES, check_array, check_is_fitted,
 
 from aggmap.benchmark.estimators import make_estimator
 from aggmap.errors import InputError
-from aggmap.plan.specs import Method
+from aggmap.plan.specs import Method, WideLimits
 
 Steps = list[tuple[str, Any]]
 
@@ -104,7 +104,22 @@ def preprocessing_steps(method: Method, reduction_params: Mapping[str, Any], see
 
 def fit_steps(steps: Steps, table: pd.DataFrame, codes: np.ndarray) -> tuple[Any, np.ndarray]:
     """Fit ``steps`` in turn. Return what comes out, and the names of its columns."""
-    values, names = table, table.columns.to_numpy(object)
+    return _fit_in_turn(steps, table, table.columns.to_numpy(object), codes)
+
+
+def fit_wide_selection(
+    wide: WideLimits | None, values: Any, names: np.ndarray, codes: np.ndarray
+) -> tuple[Steps, Any, np.ndarray]:
+    """The step that ``wide`` adds after all others, if any, with what comes out and its names."""
+    steps: Steps = []
+    if wide and wide.select and len(names) > wide.above:
+        steps.append(("select_wide", SelectKBest(k=wide.select)))
+    return steps, *_fit_in_turn(steps, values, names, codes)
+
+
+def _fit_in_turn(
+    steps: Steps, values: Any, names: np.ndarray, codes: np.ndarray
+) -> tuple[Any, np.ndarray]:
     for _, step in steps:
         with warnings.catch_warnings():
             # Neither a narrow table nor a constant feature is a fault.

@@ -97,6 +97,8 @@ class WideLimits:
 
     Attributes
     ----------
+    select : int, optional
+        Only so many of the features reach it.
     params : dict
         Further fixed parameters.
     max_drawn : dict
@@ -106,6 +108,7 @@ class WideLimits:
     """
 
     above: int
+    select: int | None = None
     params: Entry = field(default_factory=dict)
     max_drawn: dict[str, int] = field(default_factory=dict)
     max_in_tuning: dict[str, int] = field(default_factory=dict)

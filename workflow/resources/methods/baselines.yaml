@@ -152,3 +152,7 @@ mlp:
   scale: true
   params: {max_iter: 500, tol: 1.0e-3}
   grid: {hidden_layer_sizes: [[128], [64, 64]], alpha: [1.0e-3, 0.1, 1, 10]}
+  wide:
+    above: *wide
+    select: 2000
+    holds_for: [hidden_layer_sizes, alpha, activation, max_iter, tol, random_state]
