@@ -41,10 +41,8 @@ def job(*, quiet: bool = True) -> Iterator[Any]:
     # Take a GPU's memory as needed, not the whole card.
     os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
-    with Path(snakemake.log[0]).open("a") as log, os.fdopen(os.dup(2), "w") as console:
-        # Wait for the same job of a killed run, which may still be writing on another node.
-        with suppress(OSError):  # some cluster file systems have no locks
-            fcntl.flock(log, fcntl.LOCK_EX)
+    _wait_for_earlier_job(snakemake.output[0])
+    with Path(snakemake.log[0]).open("w") as log, os.fdopen(os.dup(2), "w") as console:
         if quiet:
             # At the level of descriptors, to catch compiled libraries too.
             os.dup2(log.fileno(), 1)
@@ -113,6 +111,16 @@ def _fingerprint(snakemake: Any) -> str:
         *(snakemake.threads, os.environ.get("KERAS_BACKEND")),
         _was_given_gpu(snakemake.resources),
     )
+
+
+def _wait_for_earlier_job(output: str) -> None:
+    """The same job of a killed run may still be writing on a cluster's node.
+
+    Each output has one byte of a shared file, which its job locks until it ends.
+    """
+    descriptor = os.open(".snakemake/aggmap.jobs.lock", os.O_WRONLY | os.O_CREAT, 0o666)
+    with suppress(OSError):  # some cluster file systems have no locks
+        fcntl.lockf(descriptor, fcntl.LOCK_EX, 1, int(settings_digest(output), 16))
 
 
 def _end_with_snakemake() -> None:
