@@ -27,6 +27,7 @@ from aggmap.explain.shapley import MOST_FEATURES
 from aggmap.plan import contents
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.specs import Task
+from aggmap.spec.dataset import DatasetSpec
 
 HERE = Path(__file__).resolve().parent
 # These train every method again at each level, so they are timed on few.
@@ -96,10 +97,10 @@ def read_entry(table):
     given = yaml.safe_load(Path(table).read_text() if is_file else table)
     if isinstance(given, str):
         return given, {}
-    text = json.dumps(given)
-    for file in {*local_files(given), given.get("predict")} - {None}:
+    files, text = local_files(DatasetSpec.parse(given)), json.dumps(given)
+    for file in {*files, given.get("predict")} - {None}:
         text = text.replace(json.dumps(file), json.dumps(str(Path(file).resolve())))
-    return Path(local_files(given)[0]).name.partition(".")[0], json.loads(text)
+    return Path(files[0]).name.partition(".")[0], json.loads(text)
 
 
 def steps(name, entry, options):

@@ -53,9 +53,10 @@ def test_the_papers_jobs_and_those_of_strict_tcga_t_end_well_within_the_ceiling(
 
 def test_time_is_the_declared_cost_summed_over_the_grid_and_the_inner_folds(plan):
     entry = """params: {side: 3}, grid: [{trees: [10, 20], depth: [1, 2]}, {trees: [5]}],
-      cost: {per_sample: 2, per_value: 0.5, times: [trees, side, side]}"""
-    cell, size = only_cell(plan(OWN.replace("ENTRY", entry))), TaskSize(100, 8, outer=3, inner=4)
-    one_grid = 100 * (2 + 0.5 * 8) * (10 + 10 + 20 + 20 + 5) * 3 * 3
+      cost: {per_sample: 2, per_value: 0.5, times: [trees, side, side], per_class: true}"""
+    cell = only_cell(plan(OWN.replace("ENTRY", entry)))
+    size = TaskSize(100, 8, outer=3, inner=4, classes=7)
+    one_grid = 100 * (2 + 0.5 * 8) * (10 + 10 + 20 + 20 + 5) * 3 * 3 * 7
     assert sizing.tuning_seconds(cell, size) == pytest.approx(4 * 0.75 * one_grid)
     assert sizing.refit_seconds(cell, size) == pytest.approx(one_grid / 5)
 

@@ -59,6 +59,7 @@ properties:
       per_sample: {type: number, minimum: 0, maximum: 1.0e+6}
       per_value: {type: number, minimum: 0, maximum: 1.0e+6}
       times: {type: array, items: {type: string}}
+      per_class: {type: boolean}
       one_fit: {type: boolean}
 
 $defs:

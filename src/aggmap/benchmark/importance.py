@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial, reduce
 from inspect import signature
-from operator import add
+from operator import add, mul
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,7 @@ _EXPLAINERS: dict[str, Callable[..., pd.DataFrame]] = {
     "simply": simply_explain,
     "shapley": shapley_explain,
 }
-_BLOCK = 200  # samples
+_SAMPLES_A_STEP: dict[Any, int] = {effect_explain: 200, shapley_explain: 20}
 _SET_HERE = {"model", "table", "labels", "reference", "local", "random_state"}
 
 
@@ -70,24 +70,33 @@ def explain_fold(
 
     # What a filter drops cannot matter, and may be most of the table.
     used = train.columns[_reads(model, train.columns)]
-    explain = partial(explainer, model, reference=train[used], **options)
-    if explainer is effect_explain:
-        scores = _mean_over_blocks(explain, table[used], progress)
-    else:
-        scores = explain(table[used])
+    scores = explain_in_steps(explainer, model, table[used], train[used], options, progress)
     scores = scores.reindex(index=train.columns, columns=range(len(classes)), fill_value=0.0)
     scores = scores.set_axis(list(classes), axis="columns").rename_axis("feature", axis="index")
     long = scores.rename_axis("class", axis="columns").stack()
     return long.rename("importance").reset_index()
 
 
-def _mean_over_blocks(
-    explain: Callable[[pd.DataFrame], pd.DataFrame], table: pd.DataFrame, progress: Progress
+def explain_in_steps(
+    explainer: Callable[..., pd.DataFrame],
+    model: Any,
+    table: pd.DataFrame,
+    reference: pd.DataFrame,
+    options: Mapping[str, Any],
+    progress: Progress,
 ) -> pd.DataFrame:
-    """A mean over samples, in steps that are saved."""
-    blocks = {start: table[start : start + _BLOCK] for start in range(0, len(table), _BLOCK)}
-    sums = (progress.once(f"from{start}", explain, it) * len(it) for start, it in blocks.items())
-    return reduce(add, sums) / len(table)
+    """Global scores. Those that are a mean over samples are made and saved block by block."""
+    size = _SAMPLES_A_STEP.get(explainer, len(table))
+    means, shares = [], []
+    for start in range(0, len(table), size):
+        block = table[start : start + size]
+        keywords = {**options, "reference": reference}
+        if "random_state" in options:  # so that the blocks' sampling errors average out
+            keywords["random_state"] = (options["random_state"] + start) % 2**32
+        step = partial(explainer, model, block, **keywords)
+        means.append(progress.once(f"{explainer.__name__}-{start}", step))
+        shares.append(len(block) / len(table))
+    return reduce(add, map(mul, means, shares))
 
 
 def _reads(model: Any, features: pd.Index) -> np.ndarray:

@@ -55,7 +55,7 @@ class Splits:
         outer = sum(fold.repeat == 0 for fold in self.outer)
         inner = max(len(set(fold.inner)) for fold in [*self.outer, self.whole])
         n_samples, n_features = dataset.table.shape
-        return TaskSize(n_samples, n_features, outer, inner)
+        return TaskSize(n_samples, n_features, outer, inner, len(dataset.classes))
 
     def save(self, dataset: Dataset, path: StrPath) -> None:
         """One row for each fold and sample, whose ``inner_fold`` is -1 where it is tested."""

@@ -98,6 +98,8 @@ def _grid_seconds(cell: Cell, size: TaskSize) -> float:
     method, cost = cell.method, cell.cost
     features = min(_kept_features(cell.task, size), method.select or size.features)
     unit = size.samples * (cost.per_sample + cost.per_value * features)
+    if cost.per_class and size.classes > 2:
+        unit *= size.classes
     fixed = {name: [value] for name, value in method.params.items()}
     return unit * sum(_multiples(fixed | grid, cost.times) for grid in method.grid)
 

@@ -88,6 +88,7 @@ class Cost:
     per_sample: float = 0
     per_value: float = 1e-5
     times: tuple[str, ...] = ("epochs",)
+    per_class: bool = False
     one_fit: bool = False
 
 

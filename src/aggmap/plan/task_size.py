@@ -20,6 +20,7 @@ class TaskSize:
     features: int
     outer: int
     inner: int
+    classes: int = 2
 
     def save(self, file: str) -> None:
         Path(file).write_text(json.dumps(asdict(self)))
@@ -46,4 +47,5 @@ def task_size(task: Task, measured: str) -> TaskSize:
     values = sum(file.stat().st_size for file in files if file.is_file()) // _FILE_BYTES_PER_VALUE
     features = expected.features or (max(1, values // samples) if files else _GUESSED_FEATURES)
     outer = 1 if task.entry.test else task.splitting.outer
-    return TaskSize(samples, features, outer, task.splitting.inner)
+    classes = len(expected.classes or ()) or TaskSize.classes
+    return TaskSize(samples, features, outer, task.splitting.inner, classes)

@@ -43,7 +43,7 @@ rf:
 lgr:
   title: Logistic regression
   estimator: sklearn.linear_model.LogisticRegression
-  cost: {per_value: 5.0e-8}
+  cost: {per_value: 3.0e-8, per_class: true}
   scale: true
   params: {max_iter: 5000}
   grid: {C: [1.0e-4, 1.0e-3, 0.01, 0.1, 1, 10, 100, 1000]}
@@ -73,7 +73,7 @@ xgb:
   title: XGBoost
   cite: Chen and Guestrin (2016) Proc KDD:785
   estimator: xgboost.XGBClassifier
-  cost: {per_value: 3.0e-9, times: [n_estimators]}
+  cost: {per_value: 3.0e-9, times: [n_estimators], per_class: true}
   params: {learning_rate: 0.05, subsample: 0.8, colsample_bytree: 0.3, max_bin: 64}
   grid: {max_depth: [2, 4, 6], n_estimators: [100, 400]}
   share:
@@ -97,7 +97,7 @@ lgb:
   title: LightGBM
   cite: Ke et al. (2017) Adv Neural Inf Process Syst 30:3146
   estimator: lightgbm.LGBMClassifier
-  cost: {per_value: 1.0e-9, times: [n_estimators]}
+  cost: {per_value: 1.0e-9, times: [n_estimators], per_class: true}
   params:
     learning_rate: 0.05
     subsample: 0.8
@@ -130,7 +130,7 @@ svm:
   title: Radial SVM
   cite: &svm Cortes and Vapnik (1995) Mach Learn 20:273
   estimator: aggmap.models.svm.RadialSVC
-  cost: {per_value: 2.0e-8}
+  cost: {per_value: 5.0e-8, per_class: true}
   scale: true
   grid: {C: [0.1, 1, 10, 100], gamma_factor: [0.1, 0.3, 1, 3]}
   share: {by: span, holds_for: [C, gamma_factor, class_weight]}

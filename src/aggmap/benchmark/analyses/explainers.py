@@ -1,6 +1,6 @@
 """The Simply-explainer against Shapley values, with the paper's backgrounds."""
 
-import time
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,9 @@ from scipy.stats import pearsonr
 from skimage.metrics import structural_similarity
 
 from aggmap.benchmark.analyses.findings import Findings, Plate, first_of_each_class
+from aggmap.benchmark.importance import explain_in_steps
 from aggmap.benchmark.noise import noisy_test_sets
+from aggmap.benchmark.progress import UNSAVED, Progress
 from aggmap.benchmark.splits import Fold
 from aggmap.datasets.record import Dataset
 from aggmap.explain.shapley import shapley_explain
@@ -21,17 +23,20 @@ _SIMPLY: dict[str, Any] = {"background": "min", "overwrite": "cell", "standardis
 _THRESHOLDS = {0.0: 0.5, 0.36: 0.8}
 
 
-def compare_on_table(model: Any, dataset: Dataset, seed: int) -> Findings:
+def compare_on_table(
+    model: Any, dataset: Dataset, seed: int, progress: Progress = UNSAVED
+) -> Findings:
     """Pearson r between the two global importances of the first class, and their CPU times."""
     table, codes = dataset.table, dataset.codes
     model.predict_proba(table[:1])  # so that neither is charged for starting Keras
-    started = time.process_time()
-    simply = simply_explain(model, table, codes, **_SIMPLY)
-    between = time.process_time()
-    shapley = shapley_explain(model, table, background="min", random_state=seed)
+    started = progress.cpu_seconds()
+    simply = progress.once("simply", partial(simply_explain, model, table, codes, **_SIMPLY))
+    between = progress.cpu_seconds()
+    options = {"background": "min", "random_state": seed}
+    shapley = explain_in_steps(shapley_explain, model, table, table, options, progress)
     seconds = {
         "simply_seconds": between - started,
-        "shapley_seconds": time.process_time() - between,
+        "shapley_seconds": progress.cpu_seconds() - between,
     }
     correlation = simply[0].corr(shapley[0])
     return Findings({"global": {"correlation": correlation, "n_features": len(simply), **seconds}})
