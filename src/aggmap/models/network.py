@@ -26,7 +26,7 @@ from aggmap.models.stepper import Stepper
 
 # Input values in one call, by device. A CPU gains nothing past its cache; a GPU needs far more work
 # to hide the cost of a call.
-VALUES_PER_TRAINING_CALL = {"cpu": 2**22, "gpu": 2**26}
+VALUES_PER_TRAINING_CALL = {"cpu": 2**21, "gpu": 2**26}
 VALUES_PER_PREDICTION = {"cpu": 2**16, "gpu": 2**23}
 MOST_STEPS_PER_CALL = 256
 SETTLING_ROWS, SETTLING_BATCH = 256, 32
