@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from aggmap.benchmark.final import FinalModel as FinalModel
+    from aggmap.errors import InputError as InputError
     from aggmap.explain.effects import effect_explain as effect_explain
     from aggmap.explain.shapley import shapley_explain as shapley_explain
     from aggmap.explain.simply import simply_explain as simply_explain
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from aggmap.models.aggmapnet import AggMapNetClassifier as AggMapNetClassifier
     from aggmap.models.aggmapnet import AggMapNetRegressor as AggMapNetRegressor
     from aggmap.models.aggmapnet_plus import AggMapNetPlusClassifier as AggMapNetPlusClassifier
+    from aggmap.reading import read_dataset as read_dataset
 
 _HOMES = {
     "AggMap": "maps.aggmap",
@@ -22,7 +24,9 @@ _HOMES = {
     "AggMapNetPlusClassifier": "models.aggmapnet_plus",
     "AggMapNetRegressor": "models.aggmapnet",
     "FinalModel": "benchmark.final",
+    "InputError": "errors",
     "effect_explain": "explain.effects",
+    "read_dataset": "reading",
     "shapley_explain": "explain.shapley",
     "simply_explain": "explain.simply",
 }

@@ -5,12 +5,12 @@ import os
 import zipfile
 import zlib
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from aggmap.errors import InputError
+from aggmap.files import atomic_write
 
 Arrays = dict[str, np.ndarray]
 StrPath = str | os.PathLike[str]
@@ -29,18 +29,13 @@ def write_archive(
 ) -> None:
     """Write a zip of ``header.json`` and one ``.npy`` an array. A failure leaves ``path`` alone."""
     header = json.dumps({"kind": kind, "version": version, "settings": settings}, default=_plain)
-    partial = Path(f"{os.fspath(path)}.partial")
     compression = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
-    try:
-        with zipfile.ZipFile(partial, "w", compression) as archive:
-            with archive.open(_HEADER, "w") as member:
-                member.write(header.encode())
-            for name, array in arrays.items():
-                with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
-                    np.save(member, array, allow_pickle=False)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with atomic_write(path) as partial, zipfile.ZipFile(partial, "w", compression) as archive:
+        with archive.open(_HEADER, "w") as member:
+            member.write(header.encode())
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
 
 
 def read_archive(path: StrPath, kind: str, newest: int) -> tuple[dict[str, Any], Arrays]:

@@ -39,7 +39,7 @@ def test_features_that_cannot_be_tested_have_no_direction(make_dataset):
 def test_repeated_samples_of_a_patient_add_no_evidence(make_dataset):
     once = make_dataset(shift=0.5)
     table = pd.concat([once.table.add_suffix(visit, axis=0) for visit in "abcd"])
-    labels, groups = np.tile(once.labels, 4), np.tile(once.units, 4)
+    labels, groups = np.tile(once.labels, 4), np.tile(once.group_ids, 4)
     repeated = case_tests(once, table=table, labels=labels, groups=groups)
     pd.testing.assert_frame_equal(repeated, case_tests(once))
 

@@ -12,10 +12,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import load_breast_cancer
 from sklearn.utils import shuffle
 
-from aggmap.datasets.download import sha256_of
 from aggmap.datasets.prepare import prepare
 from aggmap.datasets.sources import local_files, remote_files
 from aggmap.errors import InputError
+from aggmap.files import sha256_of
 from aggmap.spec.dataset import DatasetSpec
 
 
@@ -96,7 +96,7 @@ def test_the_schema_refuses(catalogue, root, wrong):
 def test_scikit_learns_sets(catalogue, tmp_path):
     wdbc, digits = (prepare(catalogue.dataset(id, "strict"), tmp_path) for id in ("wdbc", "digits"))
     assert_array_equal(wdbc.codes, 1 - load_breast_cancer().target)
-    assert (wdbc.classes[-1], digits.facts["image_shape"]) == ("malignant", [8, 8])
+    assert (wdbc.classes[-1], digits.image_shape) == ("malignant", [8, 8])
 
 
 def slow(*values):
@@ -130,7 +130,7 @@ def test_real_files(catalogue, mirror, id, protocol, shape, counts, tested):
     dataset = prepare(catalogue.dataset(id, protocol), mirror)
     assert (dataset.table.shape, np.bincount(dataset.codes).tolist()) == (shape, counts)
     assert dataset.table.columns.is_unique and np.isfinite(dataset.table.to_numpy()).all()
-    assert not dataset.facts["warnings"]
+    assert not dataset.warnings
     sizes = dataset.folds is not None and Counter(dataset.folds[dataset.folds != ""]).values()
     assert (sorted(sizes) if sizes else None) == tested
 
@@ -145,7 +145,7 @@ def test_pinned_checksums_are_those_of_the_real_files(catalogue, mirror):
 
 
 def test_cell_cycle_records_each_genes_phase(catalogue, mirror):
-    phases = prepare(catalogue.dataset("cell_cycle", "strict"), mirror).facts["features"]["phase"]
+    phases = prepare(catalogue.dataset("cell_cycle", "strict"), mirror).feature_facts["phase"]
     assert Counter(phases.values()) == {"G1S": 1486, "G1": 1409, "M": 1026, "G2": 666, "S": 575}
 
 

@@ -19,7 +19,7 @@ def study():
 
 
 def notes(dataset):
-    return " ".join(dataset.facts["notes"])
+    return " ".join(dataset.notes)
 
 
 def test_a_subset_on_either_side_is_counted(read, values, clinical):
@@ -92,7 +92,7 @@ def test_descriptions_of_features_are_dropped_or_recorded(read):
     with pytest.raises(InputError, match=r"under 'symbol', 'kind'.*`drop`"):
         read(**files)
     dataset = read(**files, drop="symbol", feature_facts="kind")
-    assert dataset.facts["features"] == {"kind": {"g1": "coding", "g2": "other"}}
+    assert dataset.feature_facts == {"kind": {"g1": "coding", "g2": "other"}}
     assert dataset.table.to_numpy().tolist() == [[1, 3], [2, 4]]
 
 
@@ -269,7 +269,7 @@ def test_the_record_survives_saving_and_names_its_inputs(read, values, clinical)
     dataset.save("saved")
     loaded = Dataset.load("saved")
     pd.testing.assert_frame_equal(loaded.table, dataset.table)
-    assert loaded.facts["checksums"] == {
+    assert loaded.checksums == {
         name: hashlib.sha256(Path(name).read_bytes()).hexdigest()
         for name in ("table.csv", "labels.csv")
     }

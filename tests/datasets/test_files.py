@@ -118,7 +118,7 @@ def test_a_table_without_ids_keeps_its_first_feature(read, values, clinical):
 
 def test_whole_numbers_in_the_first_column_are_ids_until_told_otherwise(read):
     table = "g1,g2,diagnosis\n5,1,a\n3,2,b\n9,4,a\n"
-    assert "`id: false`" in read(table=table).facts["notes"][0]
+    assert "`id: false`" in read(table=table).notes[0]
     assert read(table=table, id=False).table.g1.tolist() == [5, 3, 9]
 
 

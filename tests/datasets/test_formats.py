@@ -34,7 +34,7 @@ def test_geo_fields_are_found_by_key_not_by_line(read):
     assert list(dataset.groups) == ["one", "two", "three"]
     assert list(dataset.table) == ["0071_at", "b_at"]
     assert_array_equal(dataset.table, [[1.5, 4], [np.nan, 5], [3, np.nan]])
-    assert list(dataset.facts["checksums"]) == ["geo/GSE1_series_matrix.txt.gz"]
+    assert list(dataset.checksums) == ["geo/GSE1_series_matrix.txt.gz"]
 
 
 def series_with(*lines):
@@ -108,7 +108,7 @@ def test_idx_pixels_keep_their_position_in_their_name(read):
     Path("y.gz").write_bytes(gzip.compress(struct.pack(">2I4B", 2049, 4, 7, 3, 3, 7)))
     entry = {"format": "idx", "table": "x.gz", "labels": "y.gz", "label": "label"}
     dataset = read(**entry, permute=888)
-    assert (dataset.facts["image_shape"], "".join(dataset.labels)) == ([2, 3], "7337")
+    assert (dataset.image_shape, "".join(dataset.labels)) == ([2, 3], "7337")
     assert list(dataset.table) != sorted(dataset.table)
     assert_allclose(dataset.table.pixel_1_0 * 255, images[:, 1, 0], rtol=1e-6)
     Path("x.gz").write_bytes(gzip.compress(header + images.tobytes()[:-1]))
@@ -132,7 +132,7 @@ def test_smiths_stores_in_an_archive_or_a_folder(read, table):
     dataset = read(**entry, task="BRCA_stage", features=f'<p>["{genes[2]}","{genes[0]}"]\n')
     assert_array_equal(dataset.table, expression[genes[::2]])
     assert "".join(dataset.labels) == "0111"
-    assert len(dataset.facts["checksums"]) == 2
+    assert len(dataset.checksums) == 2
     with pytest.raises(InputError, match=r"_LGG_grade\.h5"):
         read(**entry, task="LGG_grade")
 

@@ -90,7 +90,7 @@ def labelled(read, numbered):
 def test_words_for_no_label_are_no_class_unless_listed(labelled, word):
     dataset = labelled(["a", "b", word])
     assert (dataset.classes, len(dataset.table)) == (("a", "b"), 8)
-    assert f"4 samples labelled {word!r}" in dataset.facts["notes"][0]
+    assert f"4 samples labelled {word!r}" in dataset.notes[0]
     assert labelled(["a", "b", word], classes=[word, "a"]).classes == (word, "a")
 
 
@@ -102,7 +102,7 @@ def test_a_pattern_does_not_make_a_class_of_no_label(labelled):
 def test_none_is_a_class_and_is_pointed_out_among_several(labelled):
     dataset = labelled(["mild", "None", "severe"])
     assert dataset.classes == ("None", "mild", "severe")
-    assert "'None' is taken as a class" in dataset.facts["warnings"][0]
+    assert "'None' is taken as a class" in dataset.warnings[0]
 
 
 @pytest.mark.parametrize(

@@ -85,33 +85,33 @@ def leak(kind):
 )
 def test_a_lone_separating_column_is_pointed_out_but_stays(read, noise, kind):
     dataset = read(table=noise.assign(v7=leak(kind)))
-    (warning,) = dataset.facts["warnings"]
+    (warning,) = dataset.warnings
     assert warning.startswith("'v7' alone nearly separates") and "v7" in dataset.table
-    assert not read(table=noise.assign(v7=leak(kind)), keep="v7").facts["warnings"]
+    assert not read(table=noise.assign(v7=leak(kind)), keep="v7").warnings
 
 
 def test_the_warning_gives_the_columns_auc(read, noise):
     column = leak("reversed, with errors").round(1)
-    (warning,) = read(table=noise.assign(v7=column)).facts["warnings"]
+    (warning,) = read(table=noise.assign(v7=column)).warnings
     assert f"ROC-AUC {roc_auc_score(CODES, -column):.2f}" in warning
 
 
 def test_two_leaks_and_three_classes(read, noise):
     codes = np.arange(60) % 3
     table = noise.assign(diagnosis=codes, a=noise["g0"] + 9 * codes, b=noise["g1"] - 9 * codes)
-    assert read(table=table).facts["warnings"][0].startswith("'a', 'b' each alone")
+    assert read(table=table).warnings[0].startswith("'a', 'b' each alone")
 
 
 def test_luck_and_families_of_markers_are_not_pointed_out(read, noise):
-    assert not read(table=noise[:8]).facts["warnings"]  # among 300, some column is perfect
+    assert not read(table=noise[:8]).warnings  # among 300, some column is perfect
     noise.iloc[:, :8] += 3 * CODES[:, None]
-    assert not read(table=noise).facts["warnings"]
+    assert not read(table=noise).warnings
 
 
 @pytest.mark.parametrize("load", [load_breast_cancer, load_digits, load_iris, load_wine])
 def test_real_strong_markers_are_not_pointed_out(read, load):
     table = load(as_frame=True).frame.add_prefix("s", axis=0)
-    assert not read(table=table, label="target").facts["warnings"]
+    assert not read(table=table, label="target").warnings
 
 
 def test_some_test_set_must_have_two_classes(read, noise):

@@ -18,12 +18,12 @@ def families(**datasets):
 
 
 def test_the_same_samples_are_found_under_other_names_features_and_scales(make_dataset):
-    a = make_dataset(seed=0, facts={"checksums": {"clinical.csv": "1"}})
+    a = make_dataset(seed=0, checksums={"clinical.csv": "1"})
     found = families(
         a=a,
         renamed=replace(a, table=a.table.add_prefix("x", axis=0)),
-        rescaled=replace(a, table=np.exp(a.table.iloc[::-1, 4:7]), facts={}),
-        same_label_file=make_dataset(seed=1, facts=a.facts),
+        rescaled=replace(a, table=np.exp(a.table.iloc[::-1, 4:7]), checksums={}),
+        same_label_file=make_dataset(seed=1, checksums=a.checksums),
         unrelated_with_the_same_numbers=make_dataset(seed=2),
     )
     assert list(found.values()) == ["a", "a", "a", "a", "unrelated_with_the_same_numbers"]
@@ -56,14 +56,18 @@ def test_a_family_counts_once_in_the_ranks():
     best = ranks.iloc[0]
     assert (best["wins"], best["n_datasets"], best["n_independent"]) == (12, 12, 3)
     assert best["friedman_p"] == 2 * 0.5**3
-    finding = rank_finding(ranks.set_index("method"), {"a": "A", "b": "B"})
+    finding = rank_finding(
+        ranks.set_index("method").assign(metric_title="ROC-AUC"), {"a": "A", "b": "B"}
+    )
     assert "not shown to differ" in finding.verdict and "count as 3" in finding.evidence
 
 
 def test_copies_of_one_dataset_are_not_tested():
     ranks = rank_methods(wins_everywhere(8), {f"d{i}": "d0" for i in range(8)})
     assert ranks["friedman_p"].isna().all()
-    finding = rank_finding(ranks.set_index("method"), {"a": "A", "b": "B"})
+    finding = rank_finding(
+        ranks.set_index("method").assign(metric_title="ROC-AUC"), {"a": "A", "b": "B"}
+    )
     assert "share samples" in finding.verdict
 
 

@@ -17,7 +17,7 @@ with job(quiet=False) as snakemake:
         for name, spec in plan.metrics.items():
             if splits.outer:
                 check_metric(own_metric(name, spec), len(dataset.classes))
-        for warning in dataset.facts["warnings"]:
+        for warning in dataset.warnings:
             warnings.append(f"Warning: Dataset {trial.task.dataset!r}: {warning}\n")
     text = "".join(dict.fromkeys(warnings))
     print(text, end="", file=sys.stderr)

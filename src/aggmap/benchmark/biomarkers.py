@@ -227,7 +227,7 @@ def _contenders(
 
 def _unit_values(dataset: Dataset, features: pd.Index) -> np.ndarray:
     """Z-scores with a row for each patient; 0 where missing or constant."""
-    values = pd.DataFrame(group_means(dataset.table[features].to_numpy(), dataset.units))
+    values = pd.DataFrame(group_means(dataset.table[features].to_numpy(), dataset.group_ids))
     return ((values - values.mean()) / values.std()).fillna(0).to_numpy(np.float32)
 
 

@@ -32,7 +32,7 @@ def export_fold(cell: Cell, dataset: Dataset, fold: Fold) -> dict[str, pd.DataFr
     labels = {
         "sample": train.index,
         "label": np.array(dataset.classes)[training.codes],
-        "group": dataset.units[training.rows],
+        "group": dataset.group_ids[training.rows],
         "inner_fold": training.inner,
     }
     return {

@@ -17,7 +17,7 @@ FEWEST_IN_COHORT = 5
 
 def check_fold_counts(dataset: Dataset, task: Task) -> None:
     """Every outer and every inner fold is to hold a unit of the smallest class."""
-    units = pd.Series(dataset.units).groupby(dataset.labels).nunique()
+    units = pd.Series(dataset.group_ids).groupby(dataset.labels).nunique()
     name, count = units.idxmin(), int(units.min())
     outer, inner = task.splitting.outer, task.splitting.inner
     if _fits(count, outer, inner):
@@ -39,7 +39,7 @@ def check_fold_counts(dataset: Dataset, task: Task) -> None:
 
 
 def check_cohort_sizes(dataset: Dataset, task: Task) -> None:
-    sizes = pd.Series(dataset.units).groupby(dataset.folds).nunique()
+    sizes = pd.Series(dataset.group_ids).groupby(dataset.folds).nunique()
     if len(small := sizes.index[sizes < FEWEST_IN_COHORT]):
         raise InputError(
             f"{_source(task)}: `leave_out` needs {FEWEST_IN_COHORT} {_unit_name(dataset)} in each "
@@ -62,7 +62,7 @@ def check_training_sets(
         left = np.bincount(codes[inner != held_out], minlength=len(dataset.classes))
         if left.min() >= FEWEST_TO_TRAIN:
             continue
-        count = len(set(dataset.units[rows[codes == left.argmin()]]))
+        count = len(set(dataset.group_ids[rows[codes == left.argmin()]]))
         raise InputError(
             f"{_source(task)}: in {fold}, the class {dataset.classes[left.argmin()]!r} has "
             f"{count} {_unit_name(dataset)} to train on, which leaves {left.min()} once an inner "

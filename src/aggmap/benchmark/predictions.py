@@ -21,7 +21,7 @@ def prediction_table(
         "repeat": fold.repeat,
         "fold": fold.number,
         "sample": dataset.table.index[rows],
-        "group": dataset.units[rows],
+        "group": dataset.group_ids[rows],
         "label": dataset.labels[rows],
     }
     return Predictions.from_probabilities(known, probabilities, dataset.classes).table

@@ -8,6 +8,8 @@ from typing import TypeVar
 
 import cloudpickle
 
+from aggmap.files import atomic_write
+
 Result = TypeVar("Result")
 
 
@@ -48,9 +50,8 @@ class Progress:
             return result
         started = self.cpu_seconds()
         result = step(*arguments)
-        partial = self.folder / f"{name}.partial"
-        partial.write_bytes(cloudpickle.dumps((result, self.cpu_seconds() - started)))
-        partial.replace(self.folder / f"{name}.pickle")
+        with atomic_write(self.folder / f"{name}.pickle") as partial:
+            partial.write_bytes(cloudpickle.dumps((result, self.cpu_seconds() - started)))
         return result
 
     def has(self, name: str) -> bool:

@@ -45,7 +45,7 @@ def group_means(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 
 def _test_class(dataset: Dataset, is_inside: np.ndarray) -> pd.DataFrame:
-    values, groups = dataset.table.to_numpy(), dataset.units
+    values, groups = dataset.table.to_numpy(), dataset.group_ids
     sides = [
         [group_means(values[rows], groups[rows]) for rows in (it & is_inside, it & ~is_inside)]
         for it in _strata(dataset)

@@ -120,7 +120,7 @@ def inner_folds(
             return numbers
     if splitting.inner_seed is not None:
         return _as_published("stratified", codes, splitting.inner, splitting.inner_seed)
-    return deal(codes, dataset.units[rows], splitting.inner, seed)
+    return deal(codes, dataset.group_ids[rows], splitting.inner, seed)
 
 
 def deal(codes: np.ndarray, units: np.ndarray, n_folds: int, seed: int) -> np.ndarray:
@@ -148,7 +148,7 @@ def _test_sets(dataset: Dataset, task: Task, repeat: int) -> Iterator[np.ndarray
         numbers = _as_published(splitting.splitter, dataset.codes, splitting.outer, seed)
     else:
         seed = derive_seed(task.seed, "outer", repeat)
-        numbers = deal(dataset.codes, dataset.units, splitting.outer, seed)
+        numbers = deal(dataset.codes, dataset.group_ids, splitting.outer, seed)
     return (numbers == number for number in range(splitting.outer))
 
 

@@ -1,0 +1,1 @@
+"""From a dataset's entry and its files to a checked `Dataset`. Start at `prepare`."""

@@ -7,7 +7,7 @@ from math import inf
 
 import pandas as pd
 
-from aggmap.datasets.names import as_number, find, plain, require
+from aggmap.datasets.parsing.names import as_number, canonical_form, find_name, require_name
 from aggmap.datasets.samples import Samples
 from aggmap.datasets.vocabulary import means_no_label, reference_rank
 from aggmap.errors import InputError, listing
@@ -29,10 +29,10 @@ def choose_samples(samples: Samples, entry: DatasetSpec) -> tuple[pd.Series, tup
         labels = _without_unknown(samples, labels, entry)
         _refuse_continuous(labels, where)
         class_of = {label: label for label in _in_default_order(set(labels))}
-        _refuse_near_twins(labels, class_of, set(), where)
+        _refuse_spelling_variants(labels, class_of, set(), where)
     else:
         class_of = _chosen_classes(entry.classes, labels, samples.source)
-        _refuse_near_twins(labels, class_of, set(class_of), where)
+        _refuse_spelling_variants(labels, class_of, set(class_of), where)
         others = ~labels.isin(list(class_of))
         samples.set_aside(others, f"labelled {listing(sorted(set(labels[others])))}")
 
@@ -41,13 +41,13 @@ def choose_samples(samples: Samples, entry: DatasetSpec) -> tuple[pd.Series, tup
         later = groups.sort_index().duplicated().reindex(groups.index)
         samples.set_aside(later, f"to leave one for each {groups.name}")
 
-    labels = labels.loc[samples.fields.index].map(class_of)
+    labels = labels.loc[samples.metadata.index].map(class_of)
     classes = tuple(name for name in dict.fromkeys(class_of.values()) if (labels == name).any())
     if len(classes) < 2:
         found = f"only the class {classes[0]!r}" if classes else "no labels"
         raise InputError(f"{where} leaves {found}. Two classes are needed: check `label`.")
     if entry.classes is None:
-        _remark_on(classes, samples)
+        _add_class_notes(classes, samples)
     return labels, classes
 
 
@@ -55,7 +55,7 @@ def values_of(column: pd.Series, wanted: list[Name], key: str, source: str) -> l
     """The values of ``column`` that the entry lists under ``key``, each of which must occur."""
     present = column.unique().tolist()
     lack = f"{source}: column {column.name!r} has no value"
-    return [require(value, present, key, lack) for value in wanted]
+    return [require_name(value, present, key, lack) for value in wanted]
 
 
 def _labels(samples: Samples, entry: DatasetSpec) -> pd.Series:
@@ -73,12 +73,12 @@ def _labels(samples: Samples, entry: DatasetSpec) -> pd.Series:
 def _without_unknown(samples: Samples, labels: pd.Series, entry: DatasetSpec) -> pd.Series:
     """Set aside the samples labelled "NA" or the like, before or after ``label_pattern``."""
     for column in (samples.column(entry.label, "label"), labels):
-        present = column.loc[samples.fields.index]
+        present = column.loc[samples.metadata.index]
         distinct = present.unique().tolist()
         words = sorted(label for label in distinct if means_no_label(label, distinct))
         why = f"labelled {listing(words, 5)}, which means no label unless `classes` lists it"
         samples.set_aside(present.isin(words), why)
-    return labels.loc[samples.fields.index]
+    return labels.loc[samples.metadata.index]
 
 
 def _chosen_classes(
@@ -89,14 +89,14 @@ def _chosen_classes(
         return {label: label for label in values_of(labels, classes, "classes", source)}
     class_of: dict[str, str] = {}
     present = labels.unique().tolist()
-    claimed = {find(it, present) for members in classes.values() for it in members}
+    claimed = {find_name(it, present) for members in classes.values() for it in members}
     unclaimed = [label for label in present if label not in claimed]
     for name, members in classes.items():
         # A cohort may lack grade 4, but a label that resembles an unclaimed one is a typo.
         meant = [
             member
             for member in members
-            if find(member, present) or get_close_matches(str(member), unclaimed, cutoff=0.8)
+            if find_name(member, present) or get_close_matches(str(member), unclaimed, cutoff=0.8)
         ]
         for label in values_of(labels, meant or members, "classes", source):
             if class_of.setdefault(label, str(name)) != str(name):
@@ -117,17 +117,17 @@ def _refuse_continuous(labels: pd.Series, where: str) -> None:
         )
 
 
-def _refuse_near_twins(
+def _refuse_spelling_variants(
     labels: pd.Series, class_of: Mapping[str, str], listed: set[str], where: str
 ) -> None:
     distinct = pd.Series(labels.unique())
-    for _, group in distinct.groupby(distinct.map(plain)):
-        twins = sorted(group)
-        if len(twins) > 1 and not listed.issuperset(twins) and class_of.keys() & twins:
+    for _, group in distinct.groupby(distinct.map(canonical_form)):
+        variants = sorted(group)
+        if len(variants) > 1 and not listed.issuperset(variants) and class_of.keys() & variants:
             raise InputError(
-                f"{where} has the labels {listing(twins)}, which differ only in how they are "
+                f"{where} has the labels {listing(variants)}, which differ only in how they are "
                 f"written. Correct the file, or name each under `classes`: "
-                f"`classes: {{{twins[0]!r}: {twins}, ...}}` merges them."
+                f"`classes: {{{variants[0]!r}: {variants}, ...}}` merges them."
             )
 
 
@@ -141,7 +141,7 @@ def _in_default_order(labels: set[str]) -> list[str]:
     return sorted(labels, key=place)
 
 
-def _remark_on(classes: tuple[str, ...], samples: Samples) -> None:
+def _add_class_notes(classes: tuple[str, ...], samples: Samples) -> None:
     if len(classes) == 2:
         samples.notes.append(f"The positive class is {classes[1]!r}; `classes` sets the order.")
         return

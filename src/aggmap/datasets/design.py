@@ -7,9 +7,9 @@ import pandas as pd
 import scipy
 
 from aggmap.datasets.classes import values_of
-from aggmap.datasets.ids import PATIENT_NAME
-from aggmap.datasets.names import find, plain
-from aggmap.datasets.numbers import MISSING
+from aggmap.datasets.parsing.ids import PATIENT_NAME
+from aggmap.datasets.parsing.names import canonical_form, find_name
+from aggmap.datasets.parsing.numbers import MISSING
 from aggmap.datasets.record import Design
 from aggmap.datasets.samples import Samples
 from aggmap.datasets.vocabulary import means_no_label
@@ -30,15 +30,15 @@ def read_folds(samples: Samples, entry: DatasetSpec) -> tuple[Design, pd.Series 
     if entry.test:
         column = samples.column(entry.test.column, key)
         wanted = values_of(column, entry.test.value, key, samples.source)
-        tested = column.map(plain).isin([plain(value) for value in wanted])
+        tested = column.map(canonical_form).isin([canonical_form(value) for value in wanted])
         if tested.all():
             raise InputError(f"{samples.source}: `test` leaves no sample to train on.")
         return "fixed", tested.map({True: "test", False: ""})
     if key == "leave_out":
-        folds = _one_spelling(_complete(samples, entry, key))
+        folds = _unify_spelling(_column_without_gaps(samples, entry, key))
     else:
         column = samples.column(entry.folds, key)
-        folds = _one_spelling(column.mask(column.isin(MISSING), ""))
+        folds = _unify_spelling(column.mask(column.isin(MISSING), ""))
     if len(set(folds) - {""}) < 2:
         raise InputError(
             f"{samples.source}: `{key}` needs two or more different values under "
@@ -75,20 +75,20 @@ def read_groups(
     if entry.group is False:
         key = None
     if key:
-        groups = _one_spelling(_complete(samples, entry, key))
-        if folds is not None and (split := _straddling(groups, folds)):
+        groups = _unify_spelling(_column_without_gaps(samples, entry, key))
+        if folds is not None and (split := _groups_in_several_folds(groups, folds)):
             raise InputError(
                 f"{samples.source}: the samples of {groups.name} {listing(split, 5)} would be both "
                 f"trained and tested on. Give each {groups.name} one value under {folds.name!r}."
             )
     if entry.group is None:
         _refuse_repeated_patients(samples, entry, groups)
-    twins = _identical(table)
-    if not twins:
+    identical = _identical_samples(table)
+    if not identical:
         return groups if key else None
 
     merged = scipy.cluster.hierarchy.DisjointSet(groups)
-    for members in twins:
+    for members in identical:
         if folds is not None and folds.loc[members].nunique() > 1:
             raise InputError(
                 f"{samples.source}: the samples {listing(members, 5)} have identical values but "
@@ -97,10 +97,10 @@ def read_groups(
             )
         for member in members[1:]:
             merged.merge(groups[members[0]], groups[member])
-    examples = "; ".join(" = ".join(members[:4]) for members in twins[:3])
+    examples = "; ".join(" = ".join(members[:4]) for members in identical[:3])
     samples.notes.append(
-        f"{sum(map(len, twins)):,} samples have the same values as another and are kept in the "
-        f"same fold as it ({examples}{'; ...' * (len(twins) > 3)})."
+        f"{sum(map(len, identical)):,} samples have the same values as another and are kept in the "
+        f"same fold as it ({examples}{'; ...' * (len(identical) > 3)})."
     )
     return groups.map({name: min(subset) for subset in merged.subsets() for name in subset})
 
@@ -113,15 +113,17 @@ def row_digests(table: pd.DataFrame) -> pd.Index:
 
 def _refuse_repeated_patients(samples: Samples, entry: DatasetSpec, groups: pd.Series) -> None:
     """A model recognises a patient whom it was trained on, and so scores well even on noise."""
-    fields = samples.fields
+    metadata = samples.metadata
     named = (entry.label, entry.folds, entry.leave_out)
-    explained = [find(name, fields) for name in named if name is not None]
-    for name in fields.columns.difference(explained, sort=False):
+    explained = [find_name(name, metadata) for name in named if name is not None]
+    for name in metadata.columns.difference(explained, sort=False):
         if not PATIENT_NAME.fullmatch(name):
             continue
-        unknown = [value for value in fields[name].unique() if means_no_label(value, ())]
-        patients = _one_spelling(fields[name][~fields[name].isin([*unknown, *MISSING])])
-        if patients.nunique() > 1 and (split := _straddling(patients, groups[patients.index])):
+        unknown = [value for value in metadata[name].unique() if means_no_label(value, ())]
+        patients = _unify_spelling(metadata[name][~metadata[name].isin([*unknown, *MISSING])])
+        if patients.nunique() > 1 and (
+            split := _groups_in_several_folds(patients, groups[patients.index])
+        ):
             raise InputError(
                 f"{samples.source}: {name!r} has {patients.nunique():,} values among "
                 f"{len(patients):,} samples ({listing(split, 3)} recur), and testing a model on "
@@ -130,7 +132,7 @@ def _refuse_repeated_patients(samples: Samples, entry: DatasetSpec, groups: pd.S
             )
 
 
-def _complete(samples: Samples, entry: DatasetSpec, key: str) -> pd.Series:
+def _column_without_gaps(samples: Samples, entry: DatasetSpec, key: str) -> pd.Series:
     column = samples.column(entry.sample_columns[key], key)
     if (unknown := column.isin(MISSING)).any():
         raise InputError(
@@ -140,18 +142,18 @@ def _complete(samples: Samples, entry: DatasetSpec, key: str) -> pd.Series:
     return column
 
 
-def _one_spelling(column: pd.Series) -> pd.Series:
+def _unify_spelling(column: pd.Series) -> pd.Series:
     """Patients "p1" and "P1" are taken as one: keeping too much together cannot leak."""
     folded = column.str.casefold().str.replace(r"^(\d+)\.0$", r"\1", regex=True)
     return column.groupby(folded).transform("first")
 
 
-def _straddling(groups: pd.Series, folds: pd.Series) -> list[str]:
+def _groups_in_several_folds(groups: pd.Series, folds: pd.Series) -> list[str]:
     counts = folds.groupby(groups).nunique()
     return counts.index[counts > 1].tolist()
 
 
-def _identical(table: pd.DataFrame) -> list[list[str]]:
+def _identical_samples(table: pd.DataFrame) -> list[list[str]]:
     digests = row_digests(table)
-    twins = table.index.to_series()[digests.duplicated(keep=False)]
-    return twins.groupby(digests[digests.duplicated(keep=False)], sort=False).agg(list).tolist()
+    identical = table.index.to_series()[digests.duplicated(keep=False)]
+    return identical.groupby(digests[digests.duplicated(keep=False)], sort=False).agg(list).tolist()

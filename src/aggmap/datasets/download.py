@@ -1,20 +1,20 @@
 """Fetch one public file, from the mirror folder or the web, and keep it only if it is whole."""
 
-import glob
 import gzip
-import hashlib
 import os
 import shutil
+import sys
 import time
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
+import pooch
 import requests
-from tqdm import tqdm
 
 from aggmap.datasets.sources import RemoteFile
 from aggmap.errors import InputError
+from aggmap.files import atomic_write, sha256_of
 
 _PAUSES = (0, 2, 8)  # seconds before each round of attempts
 _TIMEOUT = (10, 60)  # seconds to connect, and between two pieces of the reply
@@ -31,41 +31,39 @@ def download(name: str, remote: RemoteFile, target: Path) -> None:
         like a download and used in its place.
     remote : RemoteFile
     target : Path
+        Where the file is kept.
     """
     if target.exists():
         if not (fault := _fault(target, name, remote.sha256)):
             return
         print(f"{target} {fault}: fetching it again.")
     target.parent.mkdir(parents=True, exist_ok=True)
-    for left_by_a_kill in target.parent.glob(f"{glob.escape(target.name)}.*.partial"):
-        left_by_a_kill.unlink()
-    partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
     mirror = os.environ.get("AGGMAP_MIRROR")
-    try:
+    with atomic_write(target) as partial:
         if mirror and (copy := Path(mirror).expanduser() / name).is_file():
             shutil.copyfile(copy, partial)
             if fault := _fault(partial, name, remote.sha256):
                 raise InputError(f"{copy} {fault}. Replace it with {remote.urls[0]}")
         elif failures := _fetch_any(name, remote, partial):
             raise InputError(_advice(name, failures, mirror))
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _fetch_any(name: str, remote: RemoteFile, partial: Path) -> dict[str, str]:
     """Return nothing once an address has served the file, or else why each one failed."""
+    # Not `pooch.retrieve`, whose files only their owner can read: colleagues share downloads/.
+    fetch = pooch.HTTPDownloader(
+        progressbar=True,
+        chunk_size=_PIECE,
+        timeout=_TIMEOUT,
+        headers={"Accept-Encoding": "identity"},
+    )
+    print(f"Downloading {name}", file=sys.stderr)
     failures = {}
     for pause in _PAUSES:
         time.sleep(pause)
         for url in remote.urls:
             try:
-                _fetch(url, name, partial)
+                fetch(url, partial, None)
             except requests.RequestException as error:
                 failures[url] = (
                     f"no connection, or it broke off ({type(error).__name__})"
@@ -79,18 +77,8 @@ def _fetch_any(name: str, remote: RemoteFile, partial: Path) -> dict[str, str]:
     return failures
 
 
-def _fetch(url: str, name: str, partial: Path) -> None:
-    headers = {"Accept-Encoding": "identity"}
-    with requests.get(url, stream=True, timeout=_TIMEOUT, headers=headers) as reply:
-        reply.raise_for_status()
-        size = int(reply.headers.get("Content-Length", 0)) or None
-        progress = tqdm(desc=name[:50], total=size, unit="B", unit_scale=True, mininterval=1)
-        with progress, partial.open("wb") as file:
-            for piece in reply.iter_content(_PIECE):
-                progress.update(file.write(piece))
-
-
 def _fault(path: Path, name: str, sha256: str | None) -> str | None:
+    """What is wrong with a copy of the file ``name``, as the end of a sentence, or None."""
     if sha256:
         found = sha256_of(path)
         return None if found == sha256 else f"has SHA-256 {found}, not {sha256}"

@@ -6,22 +6,26 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from aggmap.datasets.grid import open_text, read_grid, readable
-from aggmap.datasets.names import tidy
-from aggmap.datasets.workbook import refuse_unsaved_formulas
+from aggmap.datasets.formats.errors import explain_read_errors
+from aggmap.datasets.formats.registry import read_grid
+from aggmap.datasets.formats.text import open_text
+from aggmap.datasets.parsing.grid import Grid, refuse_unsaved_formulas
+from aggmap.datasets.parsing.names import clean_text
 from aggmap.errors import InputError, listing
+from aggmap.spec.dataset import Name
 
 # Any other unknown first line is more likely a mistyped feature. "x" is R's header, "0" pandas'.
 _HEADER = re.compile(r"(?i)feature|gene|protein|metabolite|probe|name|symbol|(\b|_)id$|^[x0]$")
 
 
-def listed_features(path: Path, sheet: object, features: pd.Index) -> list[str]:
+def listed_features(path: Path, sheet: Name | None, features: pd.Index) -> list[str]:
     """The names in a file's last column, in its order. Its first row may be a header."""
-    names = [row[-1] for row in _rows(path, sheet)]
-    if path.suffix.lower() not in (".xlsx", ".xlsm", ".parquet", ".pq"):
+    grid = read_grid(path, sheet)
+    names = [row[-1] for row in _filled_cells(grid)]
+    if grid.separator:
         # In a plain list, the comma of "1,5-AG" separates nothing.
-        with readable(path), open_text(path) as file:
-            lines = [tidy(line) for line in file if line.strip()]
+        with explain_read_errors(path), open_text(path) as file:
+            lines = [clean_text(line) for line in file if line.strip()]
         names = max(names, lines, key=lambda it: features.isin(it).sum())
     has_header = names[0] not in features and _HEADER.search(names[0])
     names = list(dict.fromkeys(names[1:] if has_header else names))
@@ -35,10 +39,12 @@ def listed_features(path: Path, sheet: object, features: pd.Index) -> list[str]:
     return names
 
 
-def feature_groups(path: Path, sheet: object, features: pd.Index) -> np.ndarray:
+def feature_groups(path: Path, sheet: Name | None, features: pd.Index) -> np.ndarray:
     """Each feature's group, from a file with features in one column and groups in the next."""
     group_of: dict[str, str] = {}
-    for feature, group in (row[-2:] for row in _rows(path, sheet) if len(row) > 1):
+    for feature, group in (
+        row[-2:] for row in _filled_cells(read_grid(path, sheet)) if len(row) > 1
+    ):
         if feature in features and group_of.setdefault(feature, group) != group:
             raise InputError(f"{path} puts {feature!r} in two groups. Keep it in one.")
     if missing := [name for name in features if name not in group_of]:
@@ -49,8 +55,7 @@ def feature_groups(path: Path, sheet: object, features: pd.Index) -> np.ndarray:
     return np.array([group_of[name] for name in features])
 
 
-def _rows(path: Path, sheet: object) -> list[list[str]]:
-    grid = read_grid(path, sheet)
+def _filled_cells(grid: Grid) -> list[list[str]]:
     rows = ([cell for cell in grid.row(index) if cell] for index in range(grid.shape[0]))
     filled = [row for row in rows if row]
     refuse_unsaved_formulas((row[-1] for row in filled), grid.source)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from aggmap.datasets.ids import ID_NAME, PATIENT_NAME
-from aggmap.datasets.names import as_number, require
+from aggmap.datasets.parsing.ids import ID_NAME, PATIENT_NAME
+from aggmap.datasets.parsing.names import as_number, require_name
+from aggmap.datasets.parsing.sheet import UNNAMED
 from aggmap.datasets.samples import Samples
-from aggmap.datasets.sheet import UNNAMED
 from aggmap.datasets.tables import TOTAL
 from aggmap.errors import InputError, listing
 from aggmap.spec.dataset import DatasetSpec
@@ -29,9 +29,9 @@ def refuse_leaks(samples: Samples, labels: pd.Series, entry: DatasetSpec) -> Non
     """Refuse features that look like an id, a group or the label, unless ``keep`` lists them."""
     features = samples.values.columns
     lack = f"{samples.source} has no feature"
-    vouched = [require(name, features, "keep", lack) for name in entry.keep]
+    kept = [require_name(name, features, "keep", lack) for name in entry.keep]
     for suspect, why in _suspects(samples, labels, entry):
-        if len(names := features[suspect & ~features.isin(vouched)]):
+        if len(names := features[suspect & ~features.isin(kept)]):
             raise InputError(
                 f"{samples.source}: among the features, {listing(names)} {why}. List under `drop` "
                 "what is no measurement (or name it as `id` or `group`), and under `keep` what is."
@@ -43,19 +43,19 @@ def _suspects(
 ) -> Iterator[tuple[np.ndarray, str]]:
     values = samples.values.to_numpy()
     for column in (labels, samples.column(entry.label, "label")):
-        yield _fixed_by(values, column), f"only repeats the label {labels.name!r}"
-    fields = [samples.column(name, key) for key, name in entry.sample_columns.items()]
-    for column in (samples.fields.index.to_series(name="the sample ids"), *fields):
+        yield _constant_within_labels(values, column), f"only repeats the label {labels.name!r}"
+    metadata = [samples.column(name, key) for key, name in entry.sample_columns.items()]
+    for column in (samples.metadata.index.to_series(name="the sample ids"), *metadata):
         numbers = column.map(as_number).to_numpy(np.float32, na_value=np.nan)
         if len(set(numbers)) > 1:
             yield (values == numbers[:, None]).all(axis=0), f"is a copy of {column.name}"
-    yield _counts_rows(values), "only numbers the samples"
+    yield _is_running_number(values), "only numbers the samples"
     patterns = (ID_NAME, PATIENT_NAME, _BOOKKEEPING, TOTAL, UNNAMED)
     named = [any(it.fullmatch(name) for it in patterns) for name in samples.values.columns]
     yield np.array(named), "is unnamed, or named like an id, a batch, a label or a total"
 
 
-def _fixed_by(values: np.ndarray, labels: pd.Series) -> np.ndarray:
+def _constant_within_labels(values: np.ndarray, labels: pd.Series) -> np.ndarray:
     """Features with one value within each label, but not the same one in all."""
     levels, steady = [], np.ones(values.shape[1], bool)
     for rows in labels.groupby(labels).indices.values():
@@ -68,7 +68,7 @@ def _fixed_by(values: np.ndarray, labels: pd.Series) -> np.ndarray:
     return steady & (np.fmin.reduce(levels) < np.fmax.reduce(levels))
 
 
-def _counts_rows(values: np.ndarray) -> np.ndarray:
+def _is_running_number(values: np.ndarray) -> np.ndarray:
     """Whole numbers that run through the samples, where chance could not have put them so."""
     counting = np.zeros(values.shape[1], bool)
     whole = np.flatnonzero((values == np.round(values)).all(axis=0))

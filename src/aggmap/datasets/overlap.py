@@ -44,10 +44,10 @@ class Fingerprint:
         first = table.iloc[table.index.argsort()[:_ORDERED_SAMPLES]].to_numpy().T
         levels = 1 + (np.diff(np.sort(first)) > 0).sum(axis=1)
         orders = first[levels >= _LEAST_LEVELS].argsort(kind="stable").astype(np.uint8)
-        checksums = dataset.facts.get("checksums", {}).values()
+        checksums = dataset.checksums.values()
         return cls(
-            n_groups=len(set(dataset.units)),
-            ids=frozenset([*table.index, *dataset.units.tolist()]),
+            n_groups=len(set(dataset.group_ids)),
+            ids=frozenset([*table.index, *dataset.group_ids.tolist()]),
             rows=frozenset(row_digests(table)),
             origins=frozenset([*checksums, *(order.tobytes() for order in orders)]),
         )

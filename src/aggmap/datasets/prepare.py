@@ -6,20 +6,21 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from aggmap.datasets.builtin.firehose import read_firehose
+from aggmap.datasets.builtin.smith import ensembl_ids, read_smith
+from aggmap.datasets.builtin.unnamed import read_sklearn, read_unnamed
 from aggmap.datasets.classes import choose_samples
 from aggmap.datasets.design import check_test_sets, read_folds, read_groups, row_digests
-from aggmap.datasets.download import sha256_of
 from aggmap.datasets.features import feature_groups, listed_features
-from aggmap.datasets.firehose import read_firehose
-from aggmap.datasets.ids import check_id_key
+from aggmap.datasets.formats.registry import open_sheet
 from aggmap.datasets.join import join_labels, read_labels
 from aggmap.datasets.leaks import refuse_leaks
-from aggmap.datasets.limits import explain_memory_error
+from aggmap.datasets.parsing.ids import check_id_key
+from aggmap.datasets.parsing.limits import explain_memory_error
+from aggmap.datasets.parsing.sheet import NUMBERED
 from aggmap.datasets.record import Dataset
 from aggmap.datasets.samples import Samples
 from aggmap.datasets.separation import warn_of_lone_separators
-from aggmap.datasets.sheet import NUMBERED
-from aggmap.datasets.smith import ensembl_ids, read_smith
 from aggmap.datasets.sources import (
     firehose_path,
     geo_path,
@@ -27,10 +28,10 @@ from aggmap.datasets.sources import (
     locate,
     remote_files,
 )
-from aggmap.datasets.tables import open_sheet, read_known_features, read_samples
+from aggmap.datasets.tables import read_known_features, read_samples
 from aggmap.datasets.transforms import apply_transform
-from aggmap.datasets.unnamed import read_sklearn, read_unnamed
 from aggmap.errors import InputError, listing
+from aggmap.files import sha256_of
 from aggmap.spec.dataset import DatasetSpec, Expected
 
 _SOURCES = ("table", "geo", "firehose", "sklearn")
@@ -73,12 +74,11 @@ def _prepare(entry: DatasetSpec, downloads: Path) -> Dataset:
     if folds is not None:
         check_test_sets(samples, labels, folds)
     groups = read_groups(samples, entry, table, folds)
-    _verify(table, labels, entry.expect, samples.source)
+    _check_expected(table, labels, entry.expect, samples.source)
     channels = locate(entry.feature_groups, entry, downloads) if entry.feature_groups else None
-    unlabelled = _unlabelled(entry, downloads, table, samples.notes)
+    unlabelled = _read_unlabelled(entry, downloads, table, samples.notes)
     if len(empty := table.columns[table.isna().all()]):
         samples.notes.append(f"These features have no value in any sample: {listing(empty, 5)}.")
-    checksums = _checksums(entry, downloads) | samples.facts.get("checksums", {})
     return Dataset(
         table=table,
         labels=labels.to_numpy(str),
@@ -88,12 +88,11 @@ def _prepare(entry: DatasetSpec, downloads: Path) -> Dataset:
         folds=None if folds is None else folds.to_numpy(str),
         feature_groups=feature_groups(*channels, table.columns) if channels else None,
         unlabelled=unlabelled,
-        facts={
-            **samples.facts,
-            "notes": samples.notes,
-            "warnings": samples.warnings,
-            "checksums": checksums,
-        },
+        notes=samples.notes,
+        warnings=samples.warnings,
+        checksums=_checksums(entry, downloads) | samples.checksums,
+        image_shape=samples.image_shape,
+        feature_facts=samples.feature_facts,
     )
 
 
@@ -139,7 +138,7 @@ def _read(entry: DatasetSpec, downloads: Path) -> Samples:
         tables = [(downloads / geo_path(entry.geo), None)] if entry.geo else tables
         parts = [open_sheet(*file, entry) for file in tables]
         check_id_key([*parts, *sheets], entry)
-        samples = _stack([read_samples(part, entry, labels) for part in parts], entry)
+        samples = _stack_tables([read_samples(part, entry, labels) for part in parts], entry)
     if entry.features:
         samples.values = samples.values[choose(samples.values.columns)]
     if labels is not None:
@@ -147,7 +146,7 @@ def _read(entry: DatasetSpec, downloads: Path) -> Samples:
     return samples
 
 
-def _stack(parts: list[Samples], entry: DatasetSpec) -> Samples:
+def _stack_tables(parts: list[Samples], entry: DatasetSpec) -> Samples:
     first, *others = parts
     if not others:
         return first
@@ -160,14 +159,14 @@ def _stack(parts: list[Samples], entry: DatasetSpec) -> Samples:
     source = f"{first.source} and the tables after it"
     values = pd.concat([part.values for part in parts])
     named = zip(parts, map(str, entry.table), strict=True)
-    fields = pd.concat([part.fields.assign(file=name) for part, name in named]).fillna("")
+    metadata = pd.concat([part.metadata.assign(file=name) for part, name in named]).fillna("")
     if values.index.str.fullmatch(NUMBERED).all():
-        values.index = fields.index = pd.Index([f"row {i + 1}" for i in range(len(values))])
+        values.index = metadata.index = pd.Index([f"row {i + 1}" for i in range(len(values))])
     if (repeated := values.index.duplicated()).any():
         raise InputError(
             f"{source} share the sample ids {listing(values.index[repeated])}. Rename them."
         )
-    return Samples(source, values, fields, [note for part in parts for note in part.notes])
+    return Samples(source, values, metadata, [note for part in parts for note in part.notes])
 
 
 def _transformed(values: pd.DataFrame, entry: DatasetSpec, source: str) -> pd.DataFrame:
@@ -177,7 +176,7 @@ def _transformed(values: pd.DataFrame, entry: DatasetSpec, source: str) -> pd.Da
         raise InputError(f"{source}: {error}") from None
 
 
-def _unlabelled(
+def _read_unlabelled(
     entry: DatasetSpec, downloads: Path, table: pd.DataFrame, notes: list[str]
 ) -> pd.DataFrame | None:
     """The further samples, less any of ``table``: through them, a map would see test samples."""
@@ -192,7 +191,7 @@ def _unlabelled(
     return None if labelled.all() else extra[~labelled]
 
 
-def _verify(table: pd.DataFrame, labels: pd.Series, expect: Expected, source: str) -> None:
+def _check_expected(table: pd.DataFrame, labels: pd.Series, expect: Expected, source: str) -> None:
     counts = {name: int(count) for name, count in sorted(labels.value_counts().items())}
     found = {"samples": table.shape[0], "features": table.shape[1], "classes": counts}
     for key, wanted in expect.to_dict().items():

@@ -12,7 +12,8 @@ from aggmap.archive import StrPath, read_archive, write_archive
 # cohort at a time, or by one fixed test set.
 Design = Literal["cv", "folds", "cohorts", "fixed"]
 
-_KIND, _VERSION = "dataset", 1
+_KIND, _VERSION = "dataset", 2
+_JSON_FIELDS = ("design", "notes", "warnings", "checksums", "image_shape", "feature_facts")
 _TEXT_ARRAYS = ("labels", "groups", "folds", "feature_groups")
 
 
@@ -36,9 +37,16 @@ class Dataset:
         The user's channels.
     unlabelled : DataFrame, optional
         Further samples with the same features and transform, for fitting maps.
-    facts : dict
-        JSON-ready. ``notes`` lists sentences for the report, ``warnings`` those for its top, and
-        ``checksums`` the SHA-256 of each input file.
+    notes : list of str
+        Sentences on what was set aside, merged or assumed in reading.
+    warnings : list of str
+        Sentences that give a reason to doubt any result on these data.
+    checksums : dict
+        The SHA-256 of each input file.
+    image_shape : list of int
+        The height and width if the features are pixels, and else empty.
+    feature_facts : dict
+        For each column under the entry's ``feature_facts``, its text for each feature.
     """
 
     table: pd.DataFrame
@@ -49,7 +57,11 @@ class Dataset:
     folds: np.ndarray | None = None
     feature_groups: np.ndarray | None = None
     unlabelled: pd.DataFrame | None = None
-    facts: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    checksums: dict[str, str] = field(default_factory=dict)
+    image_shape: list[int] = field(default_factory=list)
+    feature_facts: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @property
     def codes(self) -> np.ndarray:
@@ -57,8 +69,8 @@ class Dataset:
         return pd.Index(self.classes).get_indexer(self.labels)
 
     @property
-    def units(self) -> np.ndarray:
-        """Each sample's independent unit: its group, or else itself."""
+    def group_ids(self) -> np.ndarray:
+        """Each sample's group. Without `groups`, each sample is its own, named by its id."""
         return self.table.index.to_numpy(str) if self.groups is None else self.groups
 
     def save(self, path: StrPath) -> None:
@@ -70,8 +82,7 @@ class Dataset:
         settings = {
             "features": list(self.table.columns),
             "classes": self.classes,
-            "design": self.design,
-            "facts": self.facts,
+            **{name: getattr(self, name) for name in _JSON_FIELDS},
         }
         for name, table in (("table", self.table), ("unlabelled", self.unlabelled)):
             if table is not None:
@@ -89,10 +100,6 @@ class Dataset:
             for name in ("table", "unlabelled")
             if name in arrays
         }
-        return cls(
-            classes=tuple(settings["classes"]),
-            design=settings["design"],
-            facts=settings["facts"],
-            **tables,
-            **arrays,
-        )
+        stored: dict[str, Any] = {name: settings[name] for name in _JSON_FIELDS}
+        stored |= tables | arrays
+        return cls(classes=tuple(settings["classes"]), **stored)

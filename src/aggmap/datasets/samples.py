@@ -1,12 +1,11 @@
-"""What every reader returns."""
+"""A dataset as it was read, before its labels and its design are settled."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import pandas as pd
 
-from aggmap.datasets.names import require
-from aggmap.datasets.workbook import refuse_unsaved_formulas
+from aggmap.datasets.parsing.grid import refuse_unsaved_formulas
+from aggmap.datasets.parsing.names import require_name
 
 
 @dataclass
@@ -18,29 +17,27 @@ class Samples:
     source : str
         The files, as messages name them.
     values : DataFrame of shape (n_samples, n_features)
-    fields : DataFrame of shape (n_samples, n_fields)
+    metadata : DataFrame of shape (n_samples, n_columns)
         Text, "" where unknown.
-    notes : list of str
-        Sentences for the report.
-    facts : dict
-        Further JSON-ready facts for the dataset's record.
-    warnings : list of str
-        Reasons to doubt the results, for the top of the report.
+    notes, warnings, checksums, image_shape, feature_facts
+        As in `Dataset`, so far as they are known yet.
     """
 
     source: str
     values: pd.DataFrame
-    fields: pd.DataFrame
+    metadata: pd.DataFrame
     notes: list[str] = field(default_factory=list)
-    facts: dict[str, Any] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    checksums: dict[str, str] = field(default_factory=dict)
+    image_shape: list[int] = field(default_factory=list)
+    feature_facts: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def column(self, name: object, key: str) -> pd.Series:
-        """The field that the entry's ``key`` names. "sample" is the ids, unless a field is."""
-        fields = self.fields
-        if "sample" not in fields:
-            fields = fields.assign(sample=fields.index)
-        column = fields[require(name, fields, key, f"{self.source} has no column")]
+        """The metadata that the entry's ``key`` names. If no column is "sample", the ids are."""
+        metadata = self.metadata
+        if "sample" not in metadata:
+            metadata = metadata.assign(sample=metadata.index)
+        column = metadata[require_name(name, metadata, key, f"{self.source} has no column")]
         refuse_unsaved_formulas(column.tolist(), self.source)
         return column
 
@@ -48,4 +45,4 @@ class Samples:
         """Remove samples, and count them in a note that ends with ``why``."""
         if count := int(unwanted.sum()):
             self.notes.append(f"Set aside {count:,} sample{'s' * (count > 1)} {why}.")
-            self.values, self.fields = self.values[~unwanted], self.fields[~unwanted]
+            self.values, self.metadata = self.values[~unwanted], self.metadata[~unwanted]

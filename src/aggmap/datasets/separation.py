@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from aggmap.datasets.names import find
+from aggmap.datasets.parsing.names import find_name
 from aggmap.datasets.samples import Samples
 from aggmap.errors import listing
 from aggmap.spec.dataset import DatasetSpec
@@ -25,7 +25,7 @@ _MOST_EXACT_PAIRS = 1000
 def warn_of_lone_separators(samples: Samples, labels: pd.Series, entry: DatasetSpec) -> None:
     """Add a warning about such features, except those that ``keep`` lists."""
     table, codes = samples.values, pd.factorize(labels)[0]
-    candidates = table.iloc[:, _screen(table, codes)]
+    candidates = table.iloc[:, _screen_features(table, codes)]
     aucs = candidates.apply(lambda column: _auc(column.to_numpy(), codes))
     best = aucs.nlargest(_MOST_SUSPECTS + 1)
     if not (best >= _LEAST_AUC).any():  # the usual case, which need not import scipy.stats
@@ -34,7 +34,7 @@ def warn_of_lone_separators(samples: Samples, labels: pd.Series, entry: DatasetS
     suspects, others = real[real >= _LEAST_AUC], real[real < _LEAST_AUC]
     if not 0 < len(suspects) <= _MOST_SUSPECTS or (others > suspects.max() - _LEAST_LEAD).any():
         return
-    kept = [find(name, table.columns) for name in entry.keep]
+    kept = [find_name(name, table.columns) for name in entry.keep]
     if len(suspects := suspects.drop(kept, errors="ignore")):
         verb = "alone nearly separates" if len(suspects) == 1 else "each alone nearly separate"
         names = listing(sorted(suspects.index))
@@ -45,7 +45,7 @@ def warn_of_lone_separators(samples: Samples, labels: pd.Series, entry: DatasetS
         )
 
 
-def _screen(table: pd.DataFrame, codes: np.ndarray) -> np.ndarray:
+def _screen_features(table: pd.DataFrame, codes: np.ndarray) -> np.ndarray:
     """The positions of the features whose mean ranks differ most between the classes."""
     n_each = max(5, _SCREENED_ROWS // (codes.max() + 1))
     shuffled = pd.Series(codes).sample(frac=1, random_state=0)
@@ -57,10 +57,15 @@ def _screen(table: pd.DataFrame, codes: np.ndarray) -> np.ndarray:
 
 def _auc(values: np.ndarray, codes: np.ndarray) -> float:
     """The mean over pairs of classes, each in its better direction."""
-    return max(_pairwise_auc(values[rows], codes[rows]) for values, rows in _views(values, codes))
+    return max(
+        _pairwise_auc(values[rows], codes[rows])
+        for values, rows in _with_and_without_gaps(values, codes)
+    )
 
 
-def _views(values: np.ndarray, codes: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+def _with_and_without_gaps(
+    values: np.ndarray, codes: np.ndarray
+) -> list[tuple[np.ndarray, np.ndarray]]:
     """Values and rows to judge by. Gaps can give the class away, or hide that the values do."""
     present = ~np.isnan(values)
     views = [(_missing_lowest(values), np.ones_like(present))]
@@ -81,7 +86,7 @@ def _pairwise_auc(values: np.ndarray, codes: np.ndarray) -> float:
 def _beyond_chance(column: pd.Series, codes: np.ndarray, n_features: int) -> bool:
     """Whether the two largest classes differ by more than the luckiest of so many features."""
     largest = np.argsort(-np.bincount(codes), kind="stable")[:2]
-    for values, rows in _views(column.to_numpy(), codes):
+    for values, rows in _with_and_without_gaps(column.to_numpy(), codes):
         first, second = (values[rows & (codes == code)] for code in largest)
         method = "exact" if len(first) * len(second) <= _MOST_EXACT_PAIRS else "asymptotic"
         if scipy.stats.mannwhitneyu(first, second, method=method).pvalue * n_features < _ALPHA:

@@ -2,44 +2,31 @@
 
 import re
 from collections.abc import Collection, Sequence
-from pathlib import Path
 
 import pandas as pd
 
-from aggmap.datasets.gct import is_gct, read_gct
-from aggmap.datasets.geo import is_series_matrix, read_series_matrix
-from aggmap.datasets.grid import read_grid
-from aggmap.datasets.ids import (
+from aggmap.datasets.parsing.ids import (
     PATIENT_NAME,
     id_column,
     lacks_ids,
     name_rows,
     numeric_id_note,
 )
-from aggmap.datasets.names import find, first_of_each, require
+from aggmap.datasets.parsing.names import find_name, first_occurrences, require_name
+from aggmap.datasets.parsing.sheet import UNNAMED, Sheet
 from aggmap.datasets.samples import Samples
-from aggmap.datasets.sheet import UNNAMED, Sheet, find_table
 from aggmap.errors import InputError, listing, suggestion
 from aggmap.spec.dataset import DatasetSpec
 
 TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|mean|average):?")
 
 
-def open_sheet(path: Path, sheet: object, entry: DatasetSpec, need_values: bool = True) -> Sheet:
-    if is_series_matrix(path):
-        return read_series_matrix(path, need_values)
-    grid = read_grid(path, sheet)
-    if is_gct(grid):
-        return read_gct(grid)
-    return find_table(grid, [name for name in (entry.label, *entry.id_columns) if name is not None])
-
-
 def read_samples(sheet: Sheet, entry: DatasetSpec, labels: pd.DataFrame | None) -> Samples:
-    """Split a table into features and fields. ``labels`` is the label file, indexed by its ids."""
+    """Split a table into features and metadata. ``labels`` is the label file, indexed by id."""
     ids = None if labels is None else labels.index
     samples_in = sheet.samples_in or entry.samples_in or _orientation(sheet, entry, ids)
     elsewhere = [*([] if labels is None else labels), "sample", "file"]
-    elsewhere += [] if sheet.fields is None else list(sheet.fields)
+    elsewhere += [] if sheet.metadata is None else list(sheet.metadata)
     notes = []
     if samples_in == "columns" or not lacks_ids(sheet, entry, ids):
         sheet = name_rows(sheet, entry)
@@ -48,44 +35,50 @@ def read_samples(sheet: Sheet, entry: DatasetSpec, labels: pd.DataFrame | None) 
     about_features = {}
     if samples_in == "columns":
         for name in entry.feature_facts:
-            column = require(name, sheet.columns.index, "feature_facts", _lack(sheet))
+            column = require_name(
+                name, sheet.columns.index, "feature_facts", _no_column_phrase(sheet)
+            )
             about_features[column] = sheet.text(column)
         sheet = sheet.without(list(about_features)).transposed()
 
     patients = _patient_columns(sheet, entry)
     sheet = _drop(sheet, entry, elsewhere)
     described = [
-        require(name, [*sheet.columns.index, *elsewhere], key, _lack(sheet, labels))
+        require_name(
+            name, [*sheet.columns.index, *elsewhere], key, _no_column_phrase(sheet, labels)
+        )
         for key, name in entry.sample_columns.items()
     ]
-    sheet = _distinct(sheet, entry, notes)
-    fields = pd.DataFrame(
+    sheet = _without_duplicates(sheet, entry, notes)
+    metadata = pd.DataFrame(
         {name: sheet.text(name).to_numpy() for name in described if name in sheet.columns},
         sheet.rows.index.rename(None),
     )
     if sheet.rows.index.name in described:
-        fields[sheet.rows.index.name] = fields.index
-    for further in (sheet.fields, patients):
+        metadata[sheet.rows.index.name] = metadata.index
+    for further in (sheet.metadata, patients):
         if further is not None:
             further = further[~further.index.duplicated()]
-            fields = fields.join(further.drop(columns=list(fields), errors="ignore"))
+            metadata = metadata.join(further.drop(columns=list(metadata), errors="ignore"))
     n_files = len(entry.table) + bool(entry.unlabelled)
-    features = _matching(sheet.without(described), entry)
+    features = _matching_features(sheet.without(described), entry)
     values = features.numbers(entry.decimal, only_file=n_files < 2)
     facts = {
         name: text[~text.index.duplicated()].to_dict() for name, text in about_features.items()
     }
-    return Samples(sheet.source, values, fields, notes, {"features": facts} if facts else {})
+    return Samples(sheet.source, values, metadata, notes, feature_facts=facts)
 
 
 def read_known_features(sheet: Sheet, entry: DatasetSpec, features: Sequence[str]) -> pd.DataFrame:
     """The values of ``features``, whichever way round the table is. All else is ignored."""
     wanted = pd.Index(features)
     known = set(features)
-    holder = max(sheet.columns.index[:10].unique(), key=lambda it: _hits(sheet, it, known))
-    if _hits(sheet, holder, known) > wanted.isin(sheet.columns.index).sum():
-        sheet = _drop(name_rows(sheet, DatasetSpec(id=[holder])).transposed(), entry, None)
-        described = [find(name, sheet.rows.index) for name in entry.feature_facts]
+    name_column = max(
+        sheet.columns.index[:10].unique(), key=lambda it: _count_matches(sheet, it, known)
+    )
+    if _count_matches(sheet, name_column, known) > wanted.isin(sheet.columns.index).sum():
+        sheet = _drop(name_rows(sheet, DatasetSpec(id=[name_column])).transposed(), entry, None)
+        described = [find_name(name, sheet.rows.index) for name in entry.feature_facts]
         sheet = sheet.select(rows=~sheet.rows.index.isin(described))
     elif not lacks_ids(sheet, entry, None, known):
         sheet = sheet.named_by(id_column(sheet, entry, known))
@@ -95,20 +88,20 @@ def read_known_features(sheet: Sheet, entry: DatasetSpec, features: Sequence[str
             f"{sheet.source} lacks {len(missing):,} of the {len(wanted):,} features: "
             f"{listing(missing)}. Add them under these names; their cells may be empty."
         )
-    sheet = _distinct(sheet.select(columns=sheet.columns.index.isin(wanted)), entry, [])
+    sheet = _without_duplicates(sheet.select(columns=sheet.columns.index.isin(wanted)), entry, [])
     return sheet.select(columns=wanted).numbers(entry.decimal, only_file=False)
 
 
 def _patient_columns(sheet: Sheet, entry: DatasetSpec) -> pd.DataFrame:
     """Columns named like patients, even if they are dropped: `read_groups` asks about repeats."""
     names = sheet.columns.index.drop_duplicates(keep=False)
-    kept = [find(name, names) for name in entry.keep]
+    kept = [find_name(name, names) for name in entry.keep]
     named = (name for name in names if PATIENT_NAME.fullmatch(name) and name not in kept)
     columns = {name: sheet.text(name).to_numpy() for name in named}
     return pd.DataFrame(columns, sheet.rows.index.rename(None))
 
 
-def _hits(sheet: Sheet, column: str, names: Collection[str]) -> int:
+def _count_matches(sheet: Sheet, column: str, names: Collection[str]) -> int:
     if sheet.columns.index.get_indexer_for([column]).size > 1:
         return 0
     return len(set(sheet.text(column).tolist()).intersection(names))
@@ -132,7 +125,7 @@ def _orientation(sheet: Sheet, entry: DatasetSpec, ids: pd.Index | None) -> str:
     else:
         name = entry.label if entry.join_on is None else entry.join_on
         what = f"{str(name)!r}"
-        across, down = find(name, side) is not None, find(name, header) is not None
+        across, down = find_name(name, side) is not None, find_name(name, header) is not None
         if not across and not down:
             raise InputError(
                 f"{sheet.source} has no column or row {what}. {suggestion(name, [*header, *side])} "
@@ -153,17 +146,17 @@ def _drop(sheet: Sheet, entry: DatasetSpec, elsewhere: list[str] | None) -> Shee
     features, samples = [], []
     for name in entry.drop:
         if elsewhere is not None:
-            require(name, [*names, *corners, *elsewhere], "drop", _lack(sheet))
-        if any(find(name, [str(used)]) for used in entry.sample_columns.values()):
+            require_name(name, [*names, *corners, *elsewhere], "drop", _no_column_phrase(sheet))
+        if any(find_name(name, [str(used)]) for used in entry.sample_columns.values()):
             continue  # it is no feature anyway, and is still needed
-        if feature := find(name, sheet.columns.index):
+        if feature := find_name(name, sheet.columns.index):
             features.append(feature)
-        elif sample := find(name, sheet.rows.index):
+        elif sample := find_name(name, sheet.rows.index):
             samples.append(sample)
     return sheet.without(features).select(rows=~sheet.rows.index.isin(samples))
 
 
-def _matching(sheet: Sheet, entry: DatasetSpec) -> Sheet:
+def _matching_features(sheet: Sheet, entry: DatasetSpec) -> Sheet:
     """The columns in whose names ``feature_pattern`` is found."""
     try:
         pattern = re.compile(entry.feature_pattern)
@@ -177,7 +170,7 @@ def _matching(sheet: Sheet, entry: DatasetSpec) -> Sheet:
     return sheet.select(columns=matches)
 
 
-def _distinct(sheet: Sheet, entry: DatasetSpec, notes: list[str]) -> Sheet:
+def _without_duplicates(sheet: Sheet, entry: DatasetSpec, notes: list[str]) -> Sheet:
     allowed = entry.duplicates == "first"
     if len(unnamed := sheet.rows.index[sheet.rows.index.str.fullmatch(UNNAMED)]):
         raise InputError(
@@ -194,13 +187,15 @@ def _distinct(sheet: Sheet, entry: DatasetSpec, notes: list[str]) -> Sheet:
                 "Name it, remove the row, or choose another column with `id`."
             )
         hint = f" If {names.name!r} is the wrong column of names, set `id` (`false` for none)."
-        kept.append(first_of_each(names, what, sheet.source, allowed, hint if names.name else ""))
+        kept.append(
+            first_occurrences(names, what, sheet.source, allowed, hint if names.name else "")
+        )
         if repeats := kept[-1].count(False):
             notes.append(f"Kept the first of each {what} name and left out {repeats:,} repeats.")
     return sheet.select(*kept)
 
 
-def _lack(sheet: Sheet, labels: pd.DataFrame | None = None) -> str:
+def _no_column_phrase(sheet: Sheet, labels: pd.DataFrame | None = None) -> str:
     if labels is None:
         return f"{sheet.source} has no column"
     return f"Neither {sheet.source} nor the label file has a column"

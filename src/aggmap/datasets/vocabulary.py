@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 
-from aggmap.datasets.names import as_number
-from aggmap.datasets.numbers import MISSING
+from aggmap.datasets.parsing.names import as_number
+from aggmap.datasets.parsing.numbers import MISSING
 
 # The terms of R, INSDC, TCGA and GDC. "None" and "ND" are absent: both can be real answers.
 _NO_LABEL = re.compile(

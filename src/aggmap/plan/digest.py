@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
+from aggmap.files import sha256_of
+
 _PACKAGE = Path(__file__).parents[1]
 
 # What the plan decides is in the settings, and the wording of an error changes no result.
@@ -21,10 +23,7 @@ def settings_digest(*settings: object) -> str:
 @cache
 def file_digest(file: str) -> str:
     """A hash of a user's file, since Snakemake misses a replacement that has an older date."""
-    if not Path(file).is_file():
-        return ""
-    with Path(file).open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()
+    return sha256_of(file) if Path(file).is_file() else ""
 
 
 @cache

@@ -6,6 +6,7 @@ Those records tell which stage an edit reaches. These tell only whether anything
 import json
 from pathlib import Path
 
+from aggmap.files import atomic_write
 from aggmap.plan.digest import file_digest, library_digest
 from aggmap.plan.plan import Plan, dataset_files, layout_files, method_files
 from aggmap.plan.specs import Task
@@ -16,9 +17,8 @@ def record_sources(plan: Plan, *, replace: bool) -> None:
         file = _record_file(plan, task)
         if replace or not file.exists():
             file.parent.mkdir(parents=True, exist_ok=True)
-            partial = file.with_suffix(".partial")
-            partial.write_text(json.dumps(_sources(plan, task)))
-            partial.replace(file)
+            with atomic_write(file) as partial:
+                partial.write_text(json.dumps(_sources(plan, task)))
 
 
 def sources_changed(plan: Plan, task: Task) -> bool:

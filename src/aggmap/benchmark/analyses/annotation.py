@@ -15,7 +15,7 @@ def analyse(layout: Layout, dataset: Dataset) -> Findings:
     return Findings(
         {
             name: agreement(layout.positions_, pd.Series(known)[layout.positions_.index].to_numpy())
-            for name, known in dataset.facts["features"].items()
+            for name, known in dataset.feature_facts.items()
         }
     )
 

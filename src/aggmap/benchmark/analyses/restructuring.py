@@ -24,7 +24,7 @@ _LEARNING_RATE = 0.5
 def analyse(cell: Cell, dataset: Dataset, splits: Splits, options: Entry) -> Findings:
     """Maps are fitted on training images, and pictures drawn of the first test image a class."""
     assert cell.method.layout
-    fold, shape = splits.outer[0], tuple(dataset.facts["image_shape"])
+    fold, shape = splits.outer[0], tuple(dataset.image_shape)
     training = dataset.table.iloc[fold.train]
     rows = first_of_each_class(dataset.codes, fold.test)
     shown = dataset.table.iloc[rows]

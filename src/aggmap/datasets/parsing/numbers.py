@@ -48,11 +48,11 @@ def parse_numbers(
         with suppress(pa.ArrowInvalid):
             readings.append(np.concatenate([_parse(it, mark, styles[mark]) for it in blocks()]))
     if not readings:
-        misfits = (
-            np.concatenate([_misfits(block, mark, thousands) for block in blocks()])
+        non_numbers = (
+            np.concatenate([_non_numbers(block, mark, thousands) for block in blocks()])
             for mark, thousands in styles.items()
         )
-        raise NotNumbersError(min(misfits, key=np.count_nonzero))
+        raise NotNumbersError(min(non_numbers, key=np.count_nonzero))
     present = ~np.isnan(readings[0])
     differing = (readings[0] != readings[-1]) & present
     if not differing.any():
@@ -73,7 +73,7 @@ def _parse(cells: pa.Array, mark: str, thousands: str) -> np.ndarray:
             return _cast(cells)
         if not pc.any(pc.match_substring(cells, ".")).as_py():
             return _cast(pc.replace_substring(cells, ",", "."))
-    if not pc.all(_fits(cells, mark, thousands), min_count=0).as_py():
+    if not pc.all(_is_number(cells, mark, thousands), min_count=0).as_py():
         raise pa.ArrowInvalid
     bare = pc.replace_substring_regex(cells, f"[{_SPACERS}{thousands}]", "")
     return _cast(pc.replace_substring(pc.replace_substring(bare, mark, "."), "\u2212", "-"))
@@ -84,8 +84,8 @@ def _cast(cells: pa.Array) -> np.ndarray:
         return cells.cast(pa.float64()).to_numpy(zero_copy_only=False).astype(np.float32)
 
 
-def _misfits(cells: pa.Array, mark: str, thousands: str) -> np.ndarray:
-    fine = pc.or_(_is_missing(cells), _fits(cells, mark, thousands))
+def _non_numbers(cells: pa.Array, mark: str, thousands: str) -> np.ndarray:
+    fine = pc.or_(_is_missing(cells), _is_number(cells, mark, thousands))
     return ~fine.to_numpy(zero_copy_only=False)
 
 
@@ -93,7 +93,7 @@ def _is_missing(cells: pa.Array) -> pa.Array:
     return pc.is_in(cells, pa.array(list(MISSING), cells.type))
 
 
-def _fits(cells: pa.Array, mark: str, thousands: str) -> pa.Array:
+def _is_number(cells: pa.Array, mark: str, thousands: str) -> pa.Array:
     whole = rf"(\d+|[1-9]\d{{0,2}}([{_SPACERS}{thousands}]\d{{3}})+)"
     number = rf"({whole}([{mark}]\d*)?|[{mark}]\d+)(e[-+\x{{2212}}]?\d+)?"
     return pc.match_substring_regex(cells, rf"(?i)^[-+\x{{2212}}]?({number}|inf|infinity|nan)$")

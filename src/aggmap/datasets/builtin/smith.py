@@ -9,14 +9,14 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from aggmap.datasets.download import sha256_of
-from aggmap.datasets.grid import readable
+from aggmap.datasets.formats.errors import explain_read_errors
 from aggmap.datasets.samples import Samples
 from aggmap.errors import InputError
+from aggmap.files import sha256_of
 
 
 def read_smith(path: Path, task: str) -> Samples:
-    """Read the store of ``task``, such as "BRCA_stage". The one field, ``label``, is 0 or 1."""
+    """Read the store of ``task``, such as "BRCA_stage". Its column ``label`` is 0 or 1."""
     ending = f"_{task}.h5"
     if path.is_dir():
         stores = sorted(path.rglob(f"[!.]*{ending}"))
@@ -25,7 +25,7 @@ def read_smith(path: Path, task: str) -> Samples:
                 f"{path} holds {len(stores)} files named *{ending}. Name a folder with exactly one."
             )
         samples = _read_store(stores[0], str(stores[0]))
-        samples.facts["checksums"] = {str(stores[0]): sha256_of(stores[0])}
+        samples.checksums = {str(stores[0]): sha256_of(stores[0])}
         return samples
     if path.suffix == ".h5":
         return _read_store(path, str(path))
@@ -37,13 +37,13 @@ def read_smith(path: Path, task: str) -> Samples:
 
 def ensembl_ids(path: Path, features: pd.Index) -> list[str]:
     """Those of ``features`` that a file mentions. Gene set O is public only within a web page."""
-    with readable(path):
+    with explain_read_errors(path):
         mentioned = {found.decode() for found in re.findall(rb"ENSG\d{11}", path.read_bytes())}
     return features[features.isin(mentioned)].tolist()
 
 
 def _extract(path: Path, ending: str, target: Path) -> None:
-    with readable(path):
+    with explain_read_errors(path):
         try:
             with tarfile.open(path, "r|*") as archive:
                 for member in archive:

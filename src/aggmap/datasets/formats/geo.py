@@ -9,23 +9,24 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from aggmap.datasets.grid import Grid, check_text_size, open_text, readable
-from aggmap.datasets.names import tidy
-from aggmap.datasets.sheet import Sheet
+from aggmap.datasets.formats.text import check_text_size, open_text
+from aggmap.datasets.parsing.grid import Grid
+from aggmap.datasets.parsing.names import clean_text
+from aggmap.datasets.parsing.sheet import Sheet
 from aggmap.errors import InputError
 
-Fields = dict[str, dict[str, str]]  # by name, then by sample
+Metadata = dict[str, dict[str, str]]  # by name, then by sample
 
 
 def is_series_matrix(path: Path) -> bool:
-    with readable(path), open_text(path, errors="replace") as file:
+    with open_text(path, errors="replace") as file:
         return file.read(9).lstrip('"').startswith(("!Series_", "!Sample_"))
 
 
-def read_series_matrix(path: Path, need_values: bool) -> Sheet:
-    """The values, with each sample's characteristics and other descriptions as fields."""
+def read_series_matrix(path: Path, _sheet: object) -> Sheet:
+    """The values, with each sample's characteristics and other descriptions as metadata."""
     # Submitters' free text is not always valid UTF-8, and users cannot correct it.
-    with readable(path), open_text(path, errors="replace") as file:
+    with open_text(path, errors="replace") as file:
         check_text_size(path, file, "\t")
         lines = (next(csv.reader([line], delimiter="\t")) or [""] for line in file)
         above = list(takewhile(lambda row: row[0] != "!series_matrix_table_begin", lines))
@@ -33,22 +34,17 @@ def read_series_matrix(path: Path, need_values: bool) -> Sheet:
     last = np.flatnonzero(grid.widths > 1).max(initial=0) + 1
     if last == grid.shape[0] or grid.row(last)[0] != "!series_matrix_table_end":
         raise InputError(f"{path} ends before its table does. Download it again.")
-    if last < 2 and need_values:
-        raise InputError(
-            f"{path} holds no values, as is usual for sequencing series. Name the series' "
-            "supplementary table under `table`, and this file under `labels`."
-        )
     if (grid.widths[:last] != grid.widths[0]).any():
         raise InputError(f"{path}: the rows of its table differ in length. Download it again.")
     rows = pd.Series(np.arange(1, last) * grid.shape[1])
     columns = pd.Series(np.arange(grid.widths[0]), grid.row(0)[: grid.widths[0]])
-    return Sheet(grid, rows, columns, "columns", _fields(above, columns.index[1:]))
+    return Sheet(grid, rows, columns, "columns", _metadata(above, columns.index[1:]))
 
 
-def _fields(rows: list[list[str]], samples: pd.Index) -> pd.DataFrame:
+def _metadata(rows: list[list[str]], samples: pd.Index) -> pd.DataFrame:
     """Each characteristic and each ``!Sample_`` line, under a name of its own."""
-    lines: Fields = defaultdict(dict)
-    channels: defaultdict[str, Fields] = defaultdict(lambda: defaultdict(dict))
+    lines: Metadata = defaultdict(dict)
+    channels: defaultdict[str, Metadata] = defaultdict(lambda: defaultdict(dict))
     for name, *cells in rows:
         if not name.startswith("!Sample_"):
             continue
@@ -61,30 +57,32 @@ def _fields(rows: list[list[str]], samples: pd.Index) -> pd.DataFrame:
             else:
                 _add(lines, name, sample, cell)
 
-    fields = _characteristics(channels)
-    taken = {key.casefold() for key in fields}
+    metadata = _characteristics(channels)
+    taken = {key.casefold() for key in metadata}
     for name, values in lines.items():
-        fields[f"Sample_{name}" if name.casefold() in taken else name] = values
-    return pd.DataFrame(fields, samples, dtype=str).fillna("")
+        metadata[f"Sample_{name}" if name.casefold() in taken else name] = values
+    return pd.DataFrame(metadata, samples, dtype=str).fillna("")
 
 
-def _add(fields: Fields, key: str, sample: str, value: str) -> None:
+def _add(metadata: Metadata, key: str, sample: str, value: str) -> None:
     """A sample's second value for "treatment" goes under "treatment (2)"."""
-    key = tidy(key)
+    key = clean_text(key)
     names = chain([key], (f"{key} ({number})" for number in count(2)))
-    fields[next(name for name in names if sample not in fields[name])][sample] = tidy(value)
+    metadata[next(name for name in names if sample not in metadata[name])][sample] = clean_text(
+        value
+    )
 
 
-def _characteristics(channels: Mapping[str, Fields]) -> Fields:
+def _characteristics(channels: Mapping[str, Metadata]) -> Metadata:
     """With two channels each key gets its suffix, "_ch2". The bare key stays if that is clear."""
-    fields: Fields = {}
+    metadata: Metadata = {}
     for key in dict.fromkeys(key for channel in channels.values() for key in channel):
         versions = {suffix: channel[key] for suffix, channel in channels.items() if key in channel}
         # A channel that is the same for all samples is the common reference.
         varying = [values for values in versions.values() if len(set(values.values())) > 1]
         first, *others = varying or versions.values()
         if not varying or all(other == first for other in others):
-            fields[key] = first
+            metadata[key] = first
         if len(channels) > 1:
-            fields |= {key + suffix: values for suffix, values in versions.items()}
-    return fields
+            metadata |= {key + suffix: values for suffix, values in versions.items()}
+    return metadata

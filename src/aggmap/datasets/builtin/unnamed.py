@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from aggmap.datasets.grid import readable
+from aggmap.datasets.formats.errors import explain_read_errors
 from aggmap.datasets.samples import Samples
 from aggmap.errors import InputError
 
@@ -15,32 +15,32 @@ Part = tuple[pd.DataFrame, Sequence[object]]
 
 
 def read_unnamed(form: str, tables: Sequence[Path], labels: Sequence[Path]) -> Samples:
-    """Read one pair of files, or a training and a test pair. Fields: ``label`` and ``part``."""
+    """Read one pair of files, or a training and a test pair, with ``label`` and ``part``."""
     if len(tables) != len(labels) or len(tables) > 2:
         raise InputError(f"`format: {form}` takes one or two files under `table` and `labels`.")
     parts = ("train", "test") if len(tables) == 2 else ("sample",)
-    values, fields = [], []
+    values, metadata = [], []
     for part, table_path, label_path in zip(parts, tables, labels, strict=True):
-        with readable(table_path):
+        with explain_read_errors(table_path):
             table, names = _READERS[form](table_path, label_path)
         if len(table) != len(names):
             raise InputError(
                 f"{table_path} has {len(table):,} samples but {label_path} has {len(names):,}."
             )
         values.append(table.astype(np.float32).set_axis(_numbered(part, len(table))))
-        fields.append(pd.DataFrame({"label": map(str, names), "part": part}, values[-1].index))
-    return _with_shape(Samples(str(tables[0]), pd.concat(values), pd.concat(fields)))
+        metadata.append(pd.DataFrame({"label": map(str, names), "part": part}, values[-1].index))
+    return _with_shape(Samples(str(tables[0]), pd.concat(values), pd.concat(metadata)))
 
 
 def read_sklearn(name: str) -> Samples:
-    """A set that comes with scikit-learn. Its one field is ``label``."""
+    """A set that comes with scikit-learn. Its metadata is the column ``label``."""
     from sklearn import datasets
 
     bunch = getattr(datasets, f"load_{name}")()
     ids = _numbered("sample", len(bunch.data))
     values = pd.DataFrame(bunch.data, ids, list(map(str, bunch.feature_names)), dtype=np.float32)
-    fields = pd.DataFrame({"label": bunch.target_names[bunch.target].astype(str)}, ids)
-    return _with_shape(Samples(f"scikit-learn's {name}", values, fields))
+    metadata = pd.DataFrame({"label": bunch.target_names[bunch.target].astype(str)}, ids)
+    return _with_shape(Samples(f"scikit-learn's {name}", values, metadata))
 
 
 def _numbered(prefix: str, count: int) -> list[str]:
@@ -51,7 +51,7 @@ def _with_shape(samples: Samples) -> Samples:
     """Pixels are named ``pixel_<row>_<column>``, so the last one gives the image's shape."""
     kind, *position = samples.values.columns[-1].split("_")
     if kind == "pixel":
-        samples.facts["image_shape"] = [int(index) + 1 for index in position]
+        samples.image_shape = [int(index) + 1 for index in position]
     return samples
 
 

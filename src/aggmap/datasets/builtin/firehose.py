@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from aggmap.datasets.grid import readable
+from aggmap.datasets.formats.errors import explain_read_errors
 from aggmap.datasets.samples import Samples
 from aggmap.errors import InputError
 
@@ -20,7 +20,7 @@ def read_firehose(
 ) -> Samples:
     """Stack cohorts, holding only one in full at a time.
 
-    The fields are ``cohort``, ``patient``, ``tissue`` (primary, metastasis, normal or other) and
+    The metadata are ``cohort``, ``patient``, ``tissue`` (primary, metastasis, normal or other) and
     ``tumour`` (yes or no).
     """
     parts: list[pd.DataFrame] = []
@@ -32,17 +32,17 @@ def read_firehose(
         parts.append(cohort[genes])
     values = pd.concat(parts)
     codes = values.index.str[13:15]
-    fields = {
+    metadata = {
         "cohort": np.repeat(list(archives), [len(part) for part in parts]),
         "patient": values.index.str[:12],
         "tissue": [_TISSUES.get(code, "other") for code in codes],
         "tumour": np.where(codes < "10", "yes", "no"),
     }
-    return Samples("TCGA", values, pd.DataFrame(fields, values.index))
+    return Samples("TCGA", values, pd.DataFrame(metadata, values.index))
 
 
 def _read_archive(path: Path) -> pd.DataFrame:
-    with readable(path):
+    with explain_read_errors(path):
         try:
             with tarfile.open(path, "r:gz") as archive:
                 member = next(it for it in archive if it.name.endswith(".data.txt"))

@@ -1,12 +1,12 @@
-"""Which column of a file names its rows, and which ones describe its samples."""
+"""Which column of a file names its rows."""
 
 import re
 from collections.abc import Collection, Sequence
 
 import pandas as pd
 
-from aggmap.datasets.names import as_number, find, require
-from aggmap.datasets.sheet import UNNAMED, Sheet
+from aggmap.datasets.parsing.names import as_number, find_name, require_name
+from aggmap.datasets.parsing.sheet import UNNAMED, Sheet
 from aggmap.errors import InputError
 from aggmap.spec.dataset import DatasetSpec
 
@@ -30,10 +30,10 @@ _FRACTION = r"[-+]?(\d*[.,]\d*[1-9]\d*([eE][-+]?\d+)?|\d+[eE]-\d+)"
 def check_id_key(sheets: Sequence[Sheet], entry: DatasetSpec) -> None:
     """Refuse an ``id`` that no file has: falling back on first columns would hide the typo."""
     columns = [name for sheet in sheets for name in sheet.columns.index]
-    columns += [name for sheet in sheets if sheet.fields is not None for name in sheet.fields]
+    columns += [name for sheet in sheets if sheet.metadata is not None for name in sheet.metadata]
     sources = " or ".join(dict.fromkeys(sheet.source for sheet in sheets))
     for name in entry.id_columns:
-        require(name, columns, "id", f"{sources}: there is no column")
+        require_name(name, columns, "id", f"{sources}: there is no column")
 
 
 def id_column(sheet: Sheet, entry: DatasetSpec, features: Collection[str] = ()) -> str:
@@ -47,16 +47,16 @@ def id_column(sheet: Sheet, entry: DatasetSpec, features: Collection[str] = ()) 
         if is_text:
             return names[1]
         # Sample ids that repeat are a fault to report, but patients may repeat.
-        meant = ID_NAME.fullmatch(names[1]) and not _is_field(names[1], entry)
+        meant = ID_NAME.fullmatch(names[1]) and not _is_metadata(names[1], entry)
         return _likely_ids(sheet, names[1:], features) or names[1 if meant else 0]
-    if _is_something_else(sheet, names[0], entry, features):
+    if _is_measurement_or_metadata(sheet, names[0], entry, features):
         return _likely_ids(sheet, names, features) or names[0]
     return names[0]
 
 
 def name_rows(sheet: Sheet, entry: DatasetSpec) -> Sheet:
     first, column = sheet.columns.index[0], id_column(sheet, entry)
-    if first != column and _is_row_numbers(sheet, first) and not _is_kept(first, entry):
+    if first != column and _is_row_numbers(sheet, first) and not _is_named_by_entry(first, entry):
         sheet = sheet.without([first])
     return sheet.named_by(column)
 
@@ -75,14 +75,18 @@ def lacks_ids(
         return False
     if entry.id is False:
         return True
-    is_distinct_field = _is_field(column, entry) and sheet.text(column).is_unique
-    return _is_something_else(sheet, column, entry, features) and not is_distinct_field
+    is_distinct_metadata = _is_metadata(column, entry) and sheet.text(column).is_unique
+    return _is_measurement_or_metadata(sheet, column, entry, features) and not is_distinct_metadata
 
 
 def refuse_join_by_position(sheet: Sheet, entry: DatasetSpec) -> None:
     """Row numbers match any samples that are numbered from 1, in whatever order the rows are."""
     column = id_column(sheet, entry)
-    if not _named_id(sheet, entry) and _is_row_numbers(sheet, column) and _counts(sheet, column):
+    if (
+        not _named_id(sheet, entry)
+        and _is_row_numbers(sheet, column)
+        and _counts_from_0_or_1(sheet, column)
+    ):
         raise InputError(
             f"{sheet.source} has row numbers under {column!r}, and labels are never joined by "
             "position. Name the column of sample ids with `id`, or add one. If these numbers are "
@@ -99,7 +103,9 @@ def numeric_id_note(sheet: Sheet) -> list[str]:
 
 
 def _named_id(sheet: Sheet, entry: DatasetSpec) -> str | None:
-    return next(filter(None, (find(name, sheet.columns.index) for name in entry.id_columns)), None)
+    return next(
+        filter(None, (find_name(name, sheet.columns.index) for name in entry.id_columns)), None
+    )
 
 
 def _likely_ids(sheet: Sheet, names: pd.Index, features: Collection[str]) -> str | None:
@@ -110,22 +116,22 @@ def _likely_ids(sheet: Sheet, names: pd.Index, features: Collection[str]) -> str
     )
 
 
-def _is_something_else(
+def _is_measurement_or_metadata(
     sheet: Sheet, column: str, entry: DatasetSpec, features: Collection[str]
 ) -> bool:
-    if column in features or _is_field(column, entry):
+    if column in features or _is_metadata(column, entry):
         return True
     return not _is_named_like_ids(column) and sheet.text(column).str.fullmatch(_FRACTION).any()
 
 
-def _is_field(column: str, entry: DatasetSpec) -> bool:
-    return any(find(name, [column]) for name in entry.sample_columns.values())
+def _is_metadata(column: str, entry: DatasetSpec) -> bool:
+    return any(find_name(name, [column]) for name in entry.sample_columns.values())
 
 
-def _is_kept(column: str, entry: DatasetSpec) -> bool:
+def _is_named_by_entry(column: str, entry: DatasetSpec) -> bool:
     """Whether the entry has a use for the column, or drops it itself."""
     named = [*entry.keep, *entry.drop]
-    return _is_field(column, entry) or any(find(name, [column]) for name in named)
+    return _is_metadata(column, entry) or any(find_name(name, [column]) for name in named)
 
 
 def _is_named_like_ids(column: str) -> bool:
@@ -136,9 +142,9 @@ def _is_row_numbers(sheet: Sheet, column: str) -> bool:
     """A running number, or any whole numbers without a header: R's stay with sorted rows."""
     if UNNAMED.fullmatch(column):
         return bool(sheet.text(column).str.fullmatch(r"0|[1-9]\d*").all())
-    return bool(_COUNTER_NAME.fullmatch(column)) and _counts(sheet, column)
+    return bool(_COUNTER_NAME.fullmatch(column)) and _counts_from_0_or_1(sheet, column)
 
 
-def _counts(sheet: Sheet, column: str) -> bool:
+def _counts_from_0_or_1(sheet: Sheet, column: str) -> bool:
     counter = [str(number) for number in range(len(sheet.rows) + 1)]
     return sheet.text(column).tolist() in (counter[:-1], counter[1:])

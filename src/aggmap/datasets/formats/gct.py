@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pandas as pd
 
-from aggmap.datasets.grid import Grid
-from aggmap.datasets.sheet import Sheet, find_table
+from aggmap.datasets.parsing.grid import Grid
+from aggmap.datasets.parsing.header import find_table
+from aggmap.datasets.parsing.sheet import Sheet
 from aggmap.errors import InputError
 
 
@@ -14,25 +15,27 @@ def is_gct(grid: Grid) -> bool:
 
 
 def read_gct(grid: Grid) -> Sheet:
-    """The values, with any rows that describe samples as the sheet's fields."""
+    """The values, with any rows that describe samples as the sheet's metadata."""
     sizes = [int(cell) for cell in grid.row(1) if cell.isdigit()]
     if len(sizes) not in (2, 4):
         raise InputError(f"{grid.source}: line 2 of a GCT file must give its rows and columns.")
-    n_features, n_samples, n_descriptions, n_fields = sizes if len(sizes) == 4 else (*sizes, 1, 0)
+    n_features, n_samples, n_descriptions, n_metadata_rows = (
+        sizes if len(sizes) == 4 else (*sizes, 1, 0)
+    )
     sheet = find_table(grid, header=2)
     sheet = sheet.without(list(sheet.columns.index[1 : 1 + n_descriptions]))
-    found = len(sheet.rows) - n_fields, len(sheet.columns) - 1
+    found = len(sheet.rows) - n_metadata_rows, len(sheet.columns) - 1
     if found != (n_features, n_samples):
         raise InputError(
             f"{grid.source} announces {n_features} features and {n_samples} samples but holds "
             f"{found[0]} and {found[1]}. Copy it again, or correct line 2."
         )
-    above = replace(sheet, rows=sheet.rows.iloc[:n_fields])
+    above = replace(sheet, rows=sheet.rows.iloc[:n_metadata_rows])
     above = above.named_by(sheet.columns.index[0]).transposed()
-    fields = pd.DataFrame({name: above.text(name) for name in above.columns.index})
+    metadata = pd.DataFrame({name: above.text(name) for name in above.columns.index})
     return replace(
         sheet,
-        rows=sheet.rows.iloc[n_fields:],
+        rows=sheet.rows.iloc[n_metadata_rows:],
         samples_in="columns",
-        fields=fields if n_fields else None,
+        metadata=metadata if n_metadata_rows else None,
     )

@@ -1,29 +1,27 @@
-"""A sheet of an Excel workbook as rows of text."""
+"""Excel workbooks: .xlsx and .xlsm."""
 
 import re
 import warnings
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator
+from contextlib import closing
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import iterparse
 
-from aggmap.datasets.limits import MOST_CELLS, MOST_WORKBOOK_BYTES, check_limit
-from aggmap.datasets.names import require, tidy
+from aggmap.datasets.parsing.grid import UNSAVED_FORMULA, Grid
+from aggmap.datasets.parsing.limits import MOST_CELLS, MOST_WORKBOOK_BYTES, check_limit
+from aggmap.datasets.parsing.names import clean_text, require_name
 from aggmap.errors import InputError, listing
 
-# The text that stands for a formula without a value, so that it is refused only where it is used.
-_UNSAVED = "\N{OBJECT REPLACEMENT CHARACTER}formula in "
 _XML = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 
 
-@contextmanager
-def open_worksheet(path: Path, name: object) -> Iterator[tuple[str, Iterator[list[str]]]]:
-    """The sheet as messages name it, and its rows without their trailing empty cells."""
+def read_workbook(path: Path, name: object) -> Grid:
+    """The sheet called ``name``, or else the only one that holds a table."""
     import openpyxl
 
     with zipfile.ZipFile(path) as archive:
@@ -38,16 +36,8 @@ def open_worksheet(path: Path, name: object) -> Iterator[tuple[str, Iterator[lis
         with closing(book):
             sheet = _choose_sheet(path, book.worksheets, name)
             source = f"{path} (sheet {sheet.title!r})"
-            yield source, _rows(source, sheet, _unsaved_formulas(sheet, never_calculated))
-
-
-def refuse_unsaved_formulas(cells: Iterable[str], source: str) -> None:
-    if places := [cell.removeprefix(_UNSAVED) for cell in cells if cell.startswith(_UNSAVED)]:
-        raise InputError(
-            f"{source}: the formulas in {listing(places, 5)} have no saved value, as when a "
-            "script wrote them. Open the workbook in a spreadsheet program, have it calculated, "
-            "and save it."
-        )
+            unsaved = _unsaved_formulas(sheet, never_calculated)
+            return Grid.from_rows(source, _rows(source, sheet, unsaved))
 
 
 def _rows(source: str, sheet: Any, unsaved: dict[int, list[int]]) -> Iterator[list[str]]:
@@ -60,7 +50,7 @@ def _rows(source: str, sheet: Any, unsaved: dict[int, list[int]]) -> Iterator[li
         row = [_cell_text(value) for value in values[: _used_width(values)]]
         for column in unsaved.get(number, ()):
             row += [""] * (column - len(row))
-            row[column - 1] = f"{_UNSAVED}{get_column_letter(column)}{number}"
+            row[column - 1] = f"{UNSAVED_FORMULA}{get_column_letter(column)}{number}"
         yield row
 
 
@@ -113,8 +103,8 @@ def _choose_sheet(path: Path, sheets: list[Any], name: object) -> Any:
     for sheet in sheets:
         sheet.reset_dimensions()  # some programs record too small a size
     if name is not None and len(sheets) > 1:
-        by_title = {tidy(sheet.title): sheet for sheet in sheets}
-        return by_title[require(name, by_title, "sheet", f"{path} has no sheet")]
+        by_title = {clean_text(sheet.title): sheet for sheet in sheets}
+        return by_title[require_name(name, by_title, "sheet", f"{path} has no sheet")]
     tables = [sheet for sheet in sheets if sheet.sheet_state == "visible" and _has_table(sheet)]
     if len(tables) > 1:
         raise InputError(

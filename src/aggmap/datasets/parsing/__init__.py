@@ -1,0 +1,1 @@
+"""From cells of text, whatever file they came from, to a header, ids and numbers."""

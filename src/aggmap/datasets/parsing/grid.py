@@ -1,0 +1,99 @@
+"""A table file as a rectangle of text. Nothing is typed yet, so "007" and "NA" are intact."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from aggmap.datasets.parsing.limits import (
+    MOST_ROWS,
+    check_limit,
+    check_shape,
+)
+from aggmap.datasets.parsing.names import clean_text
+from aggmap.errors import InputError, listing
+
+TEXT = pa.large_string()
+INVISIBLE = " \t\r\n\u00a0\u2007\u202f\u3000\u200b\ufeff"
+# The text that stands for a formula without a value, so that it is refused only where it is used.
+UNSAVED_FORMULA = "\N{OBJECT REPLACEMENT CHARACTER}formula in "
+# A file is refused that would be padded to more than so many cells, mostly empty.
+_MOST_PADDED_CELLS, _LEAST_WRITTEN_SHARE = 10_000_000, 0.05
+
+
+@dataclass(frozen=True)
+class Grid:
+    """All cells of a file, with short rows padded.
+
+    Attributes
+    ----------
+    source : str
+        The file, as messages name it.
+    cells : Arrow array of text
+        Trimmed, row after row. In one such array, 30 million cells stay cheap.
+    widths : ndarray of shape (n_rows,)
+        The number of cells that the file gives each row.
+    separator : str or None
+        What separates cells in a text file; None for a format that stores real numbers.
+    """
+
+    source: str
+    cells: pa.Array
+    widths: np.ndarray
+    separator: str | None = None
+
+    @classmethod
+    def from_rows(
+        cls, source: str, rows: Iterable[Sequence[str]], separator: str | None = None
+    ) -> "Grid":
+        arrays, blank = [], pa.array([], TEXT)
+        for row in rows:
+            arrays.append(pc.utf8_trim(pa.array(row, TEXT), INVISIBLE) if row else blank)
+            check_limit(source, len(arrays), MOST_ROWS, "rows")
+        while arrays and arrays[-1] is blank:
+            arrays.pop()
+        if not arrays:
+            raise InputError(f"{source} is empty. Save or copy it again.")
+        widths = np.array([len(array) for array in arrays], dtype=int)
+        _refuse_stray_cells(source, widths)
+        check_shape(source, len(widths), widths.max())
+        padding = pa.array([""] * widths.max(), TEXT)
+        pieces = [piece for array in arrays for piece in (array, padding[len(array) :])]
+        return cls(source, pa.concat_arrays(pieces), widths, separator)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.widths), len(self.cells) // len(self.widths)
+
+    def row(self, index: int) -> list[str]:
+        width = self.shape[1]
+        return self.text(index * width + np.arange(width))
+
+    def text(self, offsets: np.ndarray) -> list[str]:
+        return [clean_text(cell) for cell in self.cells.take(offsets).to_pylist()]
+
+    def filled(self) -> np.ndarray:
+        return pc.not_equal(self.cells, "").to_numpy(zero_copy_only=False).reshape(self.shape)
+
+
+def refuse_unsaved_formulas(cells: Iterable[str], source: str) -> None:
+    if places := [
+        cell.removeprefix(UNSAVED_FORMULA) for cell in cells if cell.startswith(UNSAVED_FORMULA)
+    ]:
+        raise InputError(
+            f"{source}: the formulas in {listing(places, 5)} have no saved value, as when a "
+            "script wrote them. Open the workbook in a spreadsheet program, have it calculated, "
+            "and save it."
+        )
+
+
+def _refuse_stray_cells(source: str, widths: np.ndarray) -> None:
+    n_padded = len(widths) * widths.max()
+    if n_padded > _MOST_PADDED_CELLS and widths.sum() < _LEAST_WRITTEN_SHARE * n_padded:
+        raise InputError(
+            f"{source} is nearly empty, yet reaches to row {len(widths):,}, and in row "
+            f"{widths.argmax() + 1:,} to column {widths.max():,}. Delete what lies outside the "
+            "table."
+        )

@@ -1,0 +1,128 @@
+"""A file's table, whose cells are reached by the names of their rows and columns."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from aggmap.datasets.parsing.grid import Grid, refuse_unsaved_formulas
+from aggmap.datasets.parsing.numbers import AmbiguousError, NotNumbersError, parse_numbers
+from aggmap.errors import InputError, listing
+
+# The names that columns and rows get where the file gives them none.
+UNNAMED = re.compile(r"column \d+|Unnamed: \d+")
+NUMBERED = re.compile(r"row \d+")
+
+_BLOCK = 200_000  # cells parsed at a time
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A view of a grid, which can be selected from and transposed without copying a cell.
+
+    Attributes
+    ----------
+    grid : Grid
+    rows, columns : Series of int, indexed by name
+        Offsets: a cell lies in ``grid.cells`` at the sum of its row's and its column's.
+    samples_in : {"rows", "columns"}, optional
+        How the table lies, if its format says so.
+    metadata : DataFrame of text, indexed by sample, optional
+        What the format records about its samples, apart from the table.
+    """
+
+    grid: Grid
+    rows: pd.Series
+    columns: pd.Series
+    samples_in: str | None = None
+    metadata: pd.DataFrame | None = None
+
+    @property
+    def source(self) -> str:
+        return self.grid.source
+
+    def select(self, rows: object = slice(None), columns: object = slice(None)) -> Self:
+        return replace(self, rows=self.rows.loc[rows], columns=self.columns.loc[columns])
+
+    def transposed(self) -> Self:
+        return replace(self, rows=self.columns, columns=self.rows)
+
+    def without(self, columns: Sequence[str]) -> Self:
+        return self.select(columns=~self.columns.index.isin(columns))
+
+    def named_by(self, column: str) -> Self:
+        """Name the rows after one column, which is then no longer among the columns."""
+        names = self.text(column)
+        refuse_unsaved_formulas(names, self.source)
+        rows = self.rows.set_axis(pd.Index(names, name=column))
+        return replace(self, rows=rows).without([column])
+
+    def text(self, column: str) -> pd.Series:
+        offsets = self.columns.loc[[column]]
+        if len(offsets) > 1:
+            raise InputError(f"{self.source} has {column!r} more than once. Rename all but one.")
+        cells = self.grid.text(self.rows.to_numpy() + offsets.iloc[0])
+        return pd.Series(cells, self.rows.index, dtype=str)
+
+    def numbers(self, decimal: str | None, *, only_file: bool) -> pd.DataFrame:
+        """All cells as float32, for a sheet that has samples in rows."""
+        shape = len(self.rows), len(self.columns)
+        if 0 in shape:
+            raise InputError(f"{self.source} has {shape[0]} samples and {shape[1]} features.")
+        try:
+            values = parse_numbers(
+                self._cell_blocks, self.grid.separator, decimal, only_file=only_file
+            )
+        except AmbiguousError as error:
+            remedy = 'Set `decimal: "."` or `decimal: ","`.'
+            if decimal:
+                remedy = (
+                    f'`decimal: "{decimal}"` may be meant for another file, since this one never '
+                    "has that mark. Save it with that decimal mark, and no thousands marks."
+                )
+            raise InputError(
+                f"{self.source}: {self._quote_cell(error.position)} could have a decimal mark or "
+                f"a thousands mark, and no other value tells. {remedy}"
+            ) from None
+        except NotNumbersError as error:
+            rows, columns = np.divmod(np.flatnonzero(error.wrong)[:_BLOCK], shape[1])
+            offsets = self.rows.to_numpy()[rows] + self.columns.to_numpy()[columns]
+            refuse_unsaved_formulas(self.grid.text(offsets), self.source)
+            raise InputError(self._text_among_numbers(error.wrong.reshape(shape))) from None
+        if (infinite := np.isinf(values)).any():
+            raise InputError(
+                f"{self.source}: {self._quote_cell(int(infinite.argmax()))} is infinite or "
+                "beyond 3e38. Leave such cells empty, or give the table before its log and set "
+                "`transform`."
+            )
+        samples, features = self.rows.index.rename(None), self.columns.index.rename(None)
+        return pd.DataFrame(values.reshape(shape), samples, features, copy=False)
+
+    def _cell_blocks(self) -> Iterator[pa.Array]:
+        step = max(1, _BLOCK // len(self.columns))
+        for start in range(0, len(self.rows), step):
+            rows = self.rows.to_numpy()[start : start + step]
+            yield self.grid.cells.take(np.add.outer(rows, self.columns.to_numpy()).ravel())
+
+    def _quote_cell(self, position: int) -> str:
+        row, column = divmod(position, len(self.columns))
+        offset = self.rows.iloc[row] + self.columns.iloc[column]
+        return (
+            f"{self.grid.cells[offset].as_py()!r} (row {offset // self.grid.shape[1] + 1}, "
+            f"sample {self.rows.index[row]!r}, feature {self.columns.index[column]!r})"
+        )
+
+    def _text_among_numbers(self, wrong: np.ndarray) -> str:
+        in_features, in_samples = wrong.any(axis=0), wrong.any(axis=1)
+        # Blame whichever explains more: a column of gene symbols spoils every feature.
+        by_sample = in_samples.mean() < in_features.mean() and wrong.mean(axis=1).max() > 0.5
+        names = self.rows.index[in_samples] if by_sample else self.columns.index[in_features]
+        return (
+            f"{self.source}: {self._quote_cell(int(wrong.argmax()))} is not a number. Text was "
+            f"found under {listing(names)}. List what is no measurement under `drop`; otherwise "
+            "correct the cells, with one decimal mark throughout, and leave missing values empty."
+        )
