@@ -7,6 +7,8 @@ python benchmarks/importance.py cost TABLE LABELS
 """
 
 import argparse
+from collections import defaultdict
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +20,8 @@ from sklearn.model_selection import StratifiedKFold
 from aggmap import AggMap, effect_explain, simply_explain
 from aggmap.benchmark.fitting import Fitter
 from aggmap.datasets.prepare import prepare
+from aggmap.explain.dispatch import probe_for
+from aggmap.explain.effects import mean_effects
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.plan import Plan
 from aggmap.plan.specs import Task
@@ -41,10 +45,11 @@ SETTINGS = {
     "rf_pca": {"max_features": "sqrt", "min_samples_leaf": 1},
     "yu_mlp": {"batch_size": 32, "epochs": 30},
     "yu_cnn": {"batch_size": 32, "epochs": 30},
-    "aggmapnet": {"epochs": 40},
+    "aggmapnet": {},
     "aggmapnet_plus": {"paths": "networks"},  # its linear path would hide the networks' faults
 }
-N_SAMPLES, N_GENES, N_MARKERS, SHIFT = 150, 400, 16, 0.8
+N_SAMPLES, N_GENES, N_MARKERS = 150, 400, 16
+SHIFTS = (0.6, 1.2)  # in SDs
 
 
 def fit(id, table, codes, seed=0):
@@ -56,52 +61,66 @@ def fit(id, table, codes, seed=0):
     return Fitter(method, seed, 1, method.layout and make_layout).fit(SETTINGS[id], (table, codes))
 
 
-def planted_table(genes, seed):
+def planted_table(genes, shift, seed):
     """Random patients, genes and classes. The first genes are raised or lowered in class 1."""
     rng, codes = np.random.default_rng(seed), np.arange(N_SAMPLES) % 2
     table = genes.sample(N_SAMPLES, random_state=rng)
-    table = table.loc[:, table.nunique() > 75].sample(N_GENES, axis=1, random_state=rng)
-    shifts = np.pad(np.resize([SHIFT, -SHIFT], N_MARKERS), (0, N_GENES - N_MARKERS))
+    table = table.loc[:, table.nunique() > N_SAMPLES / 2].sample(N_GENES, axis=1, random_state=rng)
+    shifts = np.pad(np.resize([shift, -shift], N_MARKERS), (0, N_GENES - N_MARKERS))
     return table + np.outer(codes, shifts * table.std()), codes
 
 
-def measures(model, test, codes, train):
-    return {
-        "effect": effect_explain(model, test, reference=train)[1],
-        "loss": simply_explain(model, test, codes, reference=train)[1],
-    }
+def markers_found(scores):
+    """The share of the markers in a top list of their number. A tie enters whole or not at all."""
+    return (scores.rank(method="max", ascending=False)[:N_MARKERS] <= N_MARKERS).mean()
+
+
+def places_on_grid(layout, scores):
+    """The share of the top 50 on odd rows and columns, and in the outer two lines of cells."""
+    cells = layout.positions_[["row", "column"]]
+    to_border = np.minimum(cells, np.array(layout.image_shape_[:2]) - 1 - cells).min(axis=1)
+    kinds = pd.DataFrame({"odd": (cells % 2 == 1).all(axis=1), "border": to_border < 2})
+    shares = {name: kinds.loc[scores[name].nlargest(50).index].mean() for name in scores}
+    return pd.concat(shares | {"chance": kinds.mean()})
+
+
+def gradient_fidelity(model, test, train):
+    """Spearman's correlation of the effects by gradients with the exact ones, on ten samples."""
+    probe = probe_for(model, test[:10], exact=True)
+    exact = mean_effects(probe, probe.read(train).mean(axis=0))[1]
+    return exact.corr(effect_explain(model, test[:10], reference=train)[1], "spearman")
+
+
+def cross_validate(id, table, codes, seed):
+    """Each of three folds' model, test rows and training rows, and its importances."""
+    for fold, (train, test) in enumerate(StratifiedKFold(3).split(table, codes)):
+        model = fit(id, table.iloc[train], codes[train], 3 * seed + fold)
+        rows, reference = table.iloc[test], table.iloc[train]
+        scores = {
+            "effect": effect_explain(model, rows, reference=reference)[1],
+            "loss": simply_explain(model, rows, codes[test], reference=reference)[1],
+        }
+        yield model, rows, reference, pd.DataFrame(scores).loc[table.columns]
 
 
 def planted(folder, methods, n_tables):
-    """Importances are averaged over three folds, as in the biomarker table."""
     config = {"name": "x", "run": {"datasets": ["panel_stad_stage"], "methods": ["lgr"]}}
     (cell,) = Plan(config, WORKFLOW).cells.values()
     genes = prepare(cell.task.entry, folder).table
-    for id in methods:
-        found, on_odd_cells = [], []
+    for id, shift in product(methods, SHIFTS):
+        found = defaultdict(list)
         for seed in range(n_tables):
-            table, codes = planted_table(genes, seed)
-            pooled = 0
-            for fold, (train, test) in enumerate(StratifiedKFold(3).split(table, codes)):
-                model = fit(id, table.iloc[train], codes[train], 3 * seed + fold)
-                scores = pd.DataFrame(
-                    measures(model, table.iloc[test], codes[test], table.iloc[train])
-                )
-                pooled += scores.loc[table.columns]
-                if id == "aggmapnet":
-                    is_odd = (model.layout_.positions_[["row", "column"]] % 2 == 1).all(axis=1)
-                    shares = {
-                        name: is_odd[it.nlargest(50).index].mean() for name, it in scores.items()
-                    }
-                    on_odd_cells.append(shares | {"by chance": is_odd.mean()})
-            ranks = pooled.rank(method="max", ascending=False)
-            found.append((ranks[:N_MARKERS] <= N_MARKERS).sum())
-        totals = pd.DataFrame(found).sum().to_dict()
-        print(
-            f"{id}: of {N_MARKERS * n_tables} markers, in the top {N_MARKERS}: {totals}", flush=True
-        )
-        if on_odd_cells:
-            print("  top 50 on odd cells:", pd.DataFrame(on_odd_cells).mean().round(3).to_dict())
+            folds = list(cross_validate(id, *planted_table(genes, shift, seed), seed))
+            found["markers, folds averaged"].append(markers_found(sum(it[-1] for it in folds)))
+            for model, test, train, scores in folds:
+                found["markers, one fold"].append(markers_found(scores))
+                if id.startswith("aggmapnet"):
+                    found["gradients"].append({"rho": gradient_fidelity(model, test, train)})
+                if id == "aggmapnet":  # the members of AggMapNet+ each have a grid of their own
+                    found["top 50"].append(places_on_grid(model.layout_, scores))
+        for name, rows in found.items():
+            means = pd.DataFrame(rows).mean().round(2).to_dict()
+            print(f"{id}, {shift} SD, {name}: {means}", flush=True)
 
 
 def cost(table, labels, methods):

@@ -4,8 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from aggmap.benchmark import biomarkers
 from aggmap.benchmark.importance import explain_fold
@@ -142,6 +145,19 @@ def test_each_of_several_classes_gets_its_rows():
     assert leaders.loc["c", ["feature", "direction", "stable"]].tolist() == ["f0", "higher", True]
     assert list(leaders.index) == ["a", "b", "c"]
     assert fold_agreement(importances, dataset, 1, 0)["above_chance"][2]
+
+
+@pytest.mark.slow
+def test_the_strongest_markers_of_the_alzheimer_proteome_lead_the_table(mirror):
+    sheet = pd.read_excel(mirror / "suite/omiclearn/omiclearn/data/Alzheimer.xlsx", "Data")
+    labels = sheet["_primary biochemical AD classification"].dropna()
+    table = sheet.loc[labels.index, ~sheet.columns.str.startswith("_")]
+    table = np.log10(table.where(table > 0)).dropna(axis=1, thresh=len(table) // 2)
+    dataset = Dataset(table, labels.to_numpy(str), tuple(labels.unique()))
+    model = make_pipeline(SimpleImputer(), StandardScaler(), LogisticRegression(C=0.01))
+    found = biomarker_table(cross_validated(model, dataset), dataset, 20).set_index("feature")
+    weights = pd.Series(model.fit(table, dataset.codes)[-1].coef_[0], table.columns)
+    assert found["rank"][weights.abs().nlargest(7).index].max() <= 20
 
 
 def test_what_differs_only_between_sites_is_never_stable():

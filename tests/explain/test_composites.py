@@ -2,10 +2,17 @@
 
 import numpy as np
 import pytest
+from scipy.special import logit
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import log_loss
 
-from aggmap import AggMapNetClassifier, AggMapNetPlusClassifier, shapley_explain, simply_explain
+from aggmap import (
+    AggMapNetClassifier,
+    AggMapNetPlusClassifier,
+    effect_explain,
+    shapley_explain,
+    simply_explain,
+)
 from aggmap.explain import probes
 from aggmap.maps.rivals import RandomLayout
 from aggmap.models.average import WeightedAverage
@@ -46,6 +53,29 @@ def test_an_ensemble_in_several_batches_and_with_a_missing_value(study, monkeypa
     found = simply_explain(model, explained, codes, reference=table)
     expected = brute_force(model, explained, codes, table)
     np.testing.assert_allclose(found, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("kind", ["plus", "network", "regressor", "ensemble"])
+def test_effects_by_gradients_equal_brute_force_for_small_steps(study, network, kind, monkeypatch):
+    monkeypatch.setattr(probes, "_BATCH_ROWS", 2)
+    members, table, _ = study
+    model = {"plus": members[0], "network": members[1]}.get(
+        kind, WeightedAverage(members[:2], [1, 2])
+    )
+    if kind == "regressor":
+        model, table, _ = network(28, n_classes=0)
+    near = table.iloc[3] + 0.02 * table[:3].astype(float)
+
+    def outputs(rows):
+        if kind == "regressor":
+            return model.predict(rows)[:, None]
+        return model.predict_proba(rows) if kind == "ensemble" else logit(model.predict_proba(rows))
+
+    found = effect_explain(model, near, reference=near)
+    blanked = (near.assign(**{name: near[name].mean()}) for name in found.index)
+    expected = np.array([abs(outputs(rows) - outputs(near)).mean(axis=0) for rows in blanked])
+    # The median, since a few steps cross a kink of a ReLU or of a pool.
+    assert np.median(abs(found - expected)) < 0.05 * np.median(expected)
 
 
 def test_shapley_values_of_aggmapnet_plus_add_up_to_its_prediction(study):

@@ -22,9 +22,9 @@ def probe_for(model: Any, table: ArrayLike, exact: bool = True) -> Probe:
     check_is_fitted(model)
     table = as_pandas(table)
     if isinstance(model, AggMapNet):
-        return MapProbe(model, table)
+        return MapProbe(model, table, exact)
     if isinstance(model, AggMapNetPlusClassifier):
-        return PlusProbe(model, table)
+        return PlusProbe(model, table, exact)
     if isinstance(model, WeightedAverage) and isinstance(table, pd.DataFrame):
         return AverageProbe(model, table, exact)
     if hasattr(model, "predict_proba") and can_trace(split_model(model)[0]):

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from aggmap.explain.dispatch import probe_for
-from aggmap.explain.probes import ROUNDING, background_row
+from aggmap.explain.probes import ROUNDING, Probe, background_row
 
 
 def effect_explain(
@@ -38,10 +38,12 @@ def effect_explain(
     {'dose': 4.0, 'age': 0.0}
     """
     probe = probe_for(model, table, exact=False)
-    background = background_row(probe.reference_values(reference, "mean"), "mean")
-    n_outputs = (
-        probe.outputs(probe.values[:1]).shape[1] if probe.classes is None else len(probe.classes)
-    )
+    return mean_effects(probe, background_row(probe.reference_values(reference, "mean"), "mean"))
+
+
+def mean_effects(probe: Probe, background: np.ndarray) -> pd.DataFrame:
+    """The mean absolute size of a probe's changes, by feature and output."""
+    n_outputs = probe.outputs(probe.values[:1]).shape[1]
     totals = np.zeros((n_outputs, len(background)))
     for _, features, before, after in probe.changes(background):
         # With the few outputs as rows, NumPy works along the many features.

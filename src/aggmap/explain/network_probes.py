@@ -6,14 +6,41 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from aggmap.explain.probes import Changes, Probe, batch_rows
+from aggmap.explain.probes import Changes, Probe, as_logits, batch_rows
 from aggmap.explain.windows import WindowedNetwork
 from aggmap.maps.layout import Layout
 from aggmap.models.aggmapnet import AggMapNet
 
 
 class ScaledProbe(Probe):
-    """A model with a layout, on the scaled values of the features that its map kept."""
+    """A model with a layout, on the scaled values of the features that its map kept.
+
+    Exact changes come from the window of each layer that a cell reaches. Their first-order estimate
+    takes one backward pass for all features.
+    """
+
+    def __init__(self, model: Any, table: ArrayLike, exact: bool = True) -> None:
+        super().__init__(model, table)
+        self._exact, self.gives_logits = exact, self.classes is not None
+
+    def changes(self, background: np.ndarray) -> Changes:
+        return self._by_windows(background) if self._exact else self._by_gradients(background)
+
+    def _by_windows(self, background: np.ndarray) -> Changes:
+        raise NotImplementedError
+
+    def _by_gradients(self, background: np.ndarray) -> Changes:
+        outputs, features = self.outputs(self.values), np.arange(len(background))
+        directions = np.eye(outputs.shape[1])
+        if self.gives_logits:  # only their differences count, which saves the first one's pass
+            outputs, directions = as_logits(outputs), directions[1:] - directions[0]
+        size = batch_rows(len(background) * len(directions))
+        for start in range(0, len(outputs), size):
+            batch = self.model.input_gradients(self.values[start : start + size], directions)
+            for sample, gradients in enumerate(batch, start):
+                after = np.tile(outputs[sample], (len(features), 1))
+                after[:, -len(directions) :] += (gradients * (background - self.values[sample])).T
+                yield np.full(len(features), sample), features, outputs[sample, None], after
 
     def read(self, table: ArrayLike) -> np.ndarray:
         return self.model.layout_.scale(table)
@@ -25,13 +52,12 @@ class ScaledProbe(Probe):
 class MapProbe(ScaledProbe):
     """An AggMapNet."""
 
-    def __init__(self, model: AggMapNet, table: ArrayLike) -> None:
+    def __init__(self, model: AggMapNet, table: ArrayLike, exact: bool = True) -> None:
         self.layout = model.layout_
         self.cells, self._channels = _places(self.layout)
-        super().__init__(model, table)
-        self.gives_logits = self.classes is not None
+        super().__init__(model, table, exact)
 
-    def changes(self, background: np.ndarray) -> Changes:
+    def _by_windows(self, background: np.ndarray) -> Changes:
         return self.overwrite(self.cells, self._channels, background)
 
     def overwrite(self, cells: np.ndarray, channels: ArrayLike, background: np.ndarray) -> Changes:
@@ -55,7 +81,7 @@ class MapProbe(ScaledProbe):
 class PlusProbe(ScaledProbe):
     """An AggMapNet+: each member's windows, and the linear path."""
 
-    def changes(self, background: np.ndarray) -> Changes:
+    def _by_windows(self, background: np.ndarray) -> Changes:
         model = self.model
         places = [_places(member.layout) for member in model.members_]
         for sample, values in enumerate(self.values):
@@ -68,7 +94,8 @@ class PlusProbe(ScaledProbe):
                 are.append(network.changed_outputs(cells[moved], steps * channels[moved]))
             linear = model.linear_(values)
             after = model.combine(linear + steps * model.linear_.kernel[moved], are)
-            yield np.full(len(moved), sample), moved, model.combine(linear, were)[None], after
+            before = model.combine(linear, were)[None]
+            yield np.full(len(moved), sample), moved, as_logits(before), as_logits(after)
 
     def _predict(self, values: np.ndarray) -> np.ndarray:
         return self.model.predict_scaled(values)

@@ -144,6 +144,11 @@ class Probe:
         return pd.DataFrame(values, columns=self.features, copy=False) if self._named else values
 
 
+def as_logits(probabilities: np.ndarray) -> np.ndarray:
+    """Logits that the softmax turns back into ``probabilities``."""
+    return np.log(np.maximum(probabilities, np.finfo(np.float64).tiny))
+
+
 def batch_rows(width: int) -> int:
     """How many rows of ``width`` values to predict at a time."""
     return int(np.clip(_BATCH_VALUES // width, 1, _BATCH_ROWS))

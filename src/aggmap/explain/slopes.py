@@ -12,6 +12,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import expit
 
 from aggmap.explain.inputs import Inputs, Responses
+from aggmap.explain.probes import as_logits
 from aggmap.explain.trees import shap_responses
 
 _FADING_NEIGHBOURS = 20  # beyond the last that votes
@@ -53,12 +54,9 @@ def network_on_mixtures(model: Any, inputs: Inputs) -> Responses:
     sizes = _DIFFERENCE * np.abs(_offsets(inputs)).mean(axis=0)
     sizes[sizes == 0] = _DIFFERENCE
 
-    def logits(rows: np.ndarray) -> np.ndarray:
-        return np.log(np.maximum(model.predict_proba(rows), np.finfo(float).tiny))
-
-    before = logits(inputs.values)
+    before = as_logits(model.predict_proba(inputs.values))
     slopes = (
-        (logits(values + np.diag(sizes)) - own) / sizes[:, None]
+        (as_logits(model.predict_proba(values + np.diag(sizes))) - own) / sizes[:, None]
         for values, own in zip(inputs.values, before, strict=True)
     )
     return _respond(before, slopes, inputs)
