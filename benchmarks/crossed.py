@@ -18,7 +18,7 @@ from measuring import ONE_THREAD
 from sklearn.frozen import FrozenEstimator
 
 from aggmap.benchmark.estimators import make_estimator
-from aggmap.benchmark.provenance import describe_software
+from aggmap.benchmark.provenance import source_revision
 from aggmap.benchmark.splits import make_splits
 from aggmap.datasets.prepare import prepare
 from aggmap.plan.plan import Plan
@@ -72,7 +72,7 @@ def main():
     options = parser.parse_args()
     if options.map == options.network == "ours":
         parser.error("run `only=cov_d` of config/paper.yaml instead")
-    seed, revision = options.seed, describe_software()["revision"]
+    seed, revision = options.seed, source_revision()
 
     config = read_yaml(ROOT / "config" / "paper.yaml") | {"only": "cov_d"}
     cell = Plan(config, ROOT / "workflow").trials[0].arms[0].cell

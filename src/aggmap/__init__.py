@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from aggmap.models.aggmapnet_plus import AggMapNetPlusClassifier as AggMapNetPlusClassifier
     from aggmap.reading import read_dataset as read_dataset
 
+__version__ = "0.1.0"
+
 _HOMES = {
     "AggMap": "maps.aggmap",
     "AggMapNetClassifier": "models.aggmapnet",

@@ -5,9 +5,9 @@ import os
 import shlex
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 
+from aggmap import __version__
 from aggmap.errors import InputError
 
 _PACKAGE = Path(__file__).parent
@@ -90,7 +90,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="aggmap", description="Compare AggMapNet and other classifiers on omics tables."
     )
-    parser.add_argument("--version", action="version", version=version("aggmap-bench"))
+    parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser(
         "run",

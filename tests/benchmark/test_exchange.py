@@ -30,7 +30,7 @@ def answer(dataset, fold):
 
 
 def test_exported_tables_hold_no_test_label_and_use_training_statistics(dataset, fold):
-    tables = export_fold(Cell(TASK, "mine", Method(rule="mine.smk", scale=True)), dataset, fold)
+    tables, _ = export_fold(Cell(TASK, "mine", Method(rule="mine.smk", scale=True)), dataset, fold)
     training, test = dataset.table.iloc[fold.train], dataset.table.iloc[fold.test]
     assert (
         list(tables["labels"]["sample"]) == list(tables["train"]["sample"]) == list(training.index)

@@ -9,7 +9,7 @@ from scipy import stats
 
 from aggmap.datasets.overlap import Fingerprint, find_families
 from aggmap.datasets.prepare import prepare
-from aggmap.report.findings import rank_finding
+from aggmap.report.topics.ranks import rank_finding
 from aggmap.stats.significance import pool_differences, rank_methods
 
 
@@ -56,18 +56,14 @@ def test_a_family_counts_once_in_the_ranks():
     best = ranks.iloc[0]
     assert (best["wins"], best["n_datasets"], best["n_independent"]) == (12, 12, 3)
     assert best["friedman_p"] == 2 * 0.5**3
-    finding = rank_finding(
-        ranks.set_index("method").assign(metric_title="ROC-AUC"), {"a": "A", "b": "B"}
-    )
+    finding = rank_finding(ranks.set_index("method"), {"a": "A", "b": "B"}, "ROC-AUC")
     assert "not shown to differ" in finding.verdict and "count as 3" in finding.evidence
 
 
 def test_copies_of_one_dataset_are_not_tested():
     ranks = rank_methods(wins_everywhere(8), {f"d{i}": "d0" for i in range(8)})
     assert ranks["friedman_p"].isna().all()
-    finding = rank_finding(
-        ranks.set_index("method").assign(metric_title="ROC-AUC"), {"a": "A", "b": "B"}
-    )
+    finding = rank_finding(ranks.set_index("method"), {"a": "A", "b": "B"}, "ROC-AUC")
     assert "share samples" in finding.verdict
 
 

@@ -113,7 +113,7 @@ def test_keys_follow_data_splits_and_settings_but_not_names(root, make_dataset):
         run = {"datasets": ["wdbc"], "methods": ["mine"], "cv": cv}
         (trial,) = Plan({"name": "n", "run": run, "methods": method}, root / "workflow").trials
         (cell,) = describe_cells(trial, dataset, make_splits(dataset, trial.task))
-        return pd.Series(cell)[["data_key", "splits_key", "settings_key"]]
+        return pd.Series(cell.model_dump())[["data_key", "splits_key", "settings_key"]]
 
     dataset, forest = make_dataset(), {"mine": {"base": "rf"}}
     first = keys(dataset, forest)

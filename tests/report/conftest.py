@@ -1,187 +1,180 @@
-"""A synthetic results folder, in the form that the workflow writes."""
+"""Tiny real runs. The library's own functions do each job, here in one process and in order."""
 
-import json
-from collections import defaultdict
+from contextlib import chdir
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import softmax
 
-from aggmap.maps.rivals import RandomLayout
-from aggmap.stats.predictions import Predictions
-from aggmap.stats.scoring import Scores
-from aggmap.stats.significance import compare_methods, pool_differences, rank_methods
+from aggmap.benchmark.ensemble import combine
+from aggmap.benchmark.evaluate import save_fold, train
+from aggmap.benchmark.fold_files import saved_models
+from aggmap.benchmark.importance import explain_fold
+from aggmap.benchmark.map_fitting import mapped_folds, mapped_rows, save_map
+from aggmap.benchmark.mapping import fold_geometry
+from aggmap.benchmark.noise import noisy_predictions
+from aggmap.benchmark.results import write_results
+from aggmap.benchmark.splits import load_split_data, make_splits
+from aggmap.datasets.prepare import prepare
+from aggmap.plan.plan import Plan
+from aggmap.report.results import Results
 from aggmap.tsv import write_tsv
 
-LEVELS = {
-    "noise": ("noise_sd", [0, 0.2, 0.4]),
-    "channels": ("n_channels", [1, 3, 5]),
-    "layouts": ("layout", ["umap", "random"]),
-    "prefit": ("prefit", [10, "train"]),
-    "imbalance": ("ratio", [1, 4]),
-    "label_noise": ("shuffled_share", [0, 0.5]),
-}
+MODELS = Path(__file__).with_name("models.py")
+WORKFLOW = Path(__file__).parents[2] / "workflow"
 
 
 @dataclass
-class Run:
-    """Collects made-up experiments, then writes their tables and provenance into ``folder``."""
+class Project:
+    """A folder with a user's tables, and the config that `finish` runs.
 
-    folder: object
-    tables: dict = field(default_factory=lambda: defaultdict(list))
-    provenance: dict = field(
+    ``findings`` stands in for the studies that need a network, by the study's name.
+    """
+
+    folder: Path
+    config: dict = field(
         default_factory=lambda: {
-            "name": "study",
-            "created": "2026-01-02T03:04:05+00:00",
-            "seed": 7,
-            "config": {"name": "study"},
-            "revision": "abc123",
-            "versions": {"aggmap-bench": "0.1.0", "scikit-learn": "1.9.0"},
-            **{key: [] for key in ("experiments", "final_models", "unavailable", "missing")},
-            "methods": {},
+            **{"name": "study", "seed": 7, "cv": {"outer": 5, "inner": 2}},
+            **{"datasets": {}, "methods": {}},
         }
     )
+    findings: dict = field(default_factory=dict)
 
-    def experiment(self, name="main", protocol="strict", cut_down=""):
-        facts = {"name": name, "protocol": protocol, "cut_down": cut_down}
-        facts["options"] = {"explain": {"top_k": 5}}
-        self.provenance["experiments"].append(facts | {"methods": [], "datasets": []})
-        return self
-
-    def dataset(self, name, skills, classes=("well", "ill"), n=100, studies=(), **facts):
-        """``skills`` gives each method's distance between classes, in SDs of its errors."""
-        if not self.provenance["experiments"]:
-            self.experiment()
-        experiment = self.provenance["experiments"][-1]
-        self.facts = {
-            **{"id": name, "title": name, "credit": "", "notes": [], "checksums": {}},
-            **{"n_samples": n, "n_groups": n, "n_features": 30, "missing_share": 0.0},
-            **{"design": "cv", "repeats": 1, "outer": 5, "inner": 3, "tune_by": "brier"},
-            **{"pictures_only": not skills, "map": None, "examples": None},
-            "classes": dict.fromkeys(classes, n // len(classes)),
-            **facts,
-        }
-        self.rng = np.random.default_rng(len(experiment["datasets"]))
-        experiment["datasets"].append(self.facts)
-        experiment["methods"] = list(dict.fromkeys([*experiment["methods"], *skills]))
-        frames = {method: self._predict(skill) for method, skill in skills.items()}
-        main = {"setting": "", "perturbation": ""}
-        for place, (method, frame) in enumerate(frames.items()):
-            self.provenance["methods"].setdefault(method, {"title": method, "grid": {"c": [1, 2]}})
-            self.add("predictions", frame, method=method, **main)
-            scores = self._score(frame).by_fold.stack().reset_index(name="value")
-            scores = scores.assign(chosen="{}", fit_seconds=3.0 ** (place % 6))
-            self.add("scores", scores, method=method, **main)
-            self.add("summary", self._summarise(frame), method=method)
-        self.add("pairwise", self._compare(frames))
-        for study in studies:
-            self._study(study, skills)
-        return self
-
-    def mapped(self, features):
-        table = pd.DataFrame(self.rng.normal(size=(20, len(features))), columns=features)
-        stem = f"map{len(list(self.folder.glob('*.map')))}"
-        RandomLayout(n_channels=3, random_state=0).fit(table).save(self.folder / f"{stem}.map")
-        classes = list(self.facts["classes"])[:20]
-        examples = table[: len(classes)].set_axis([f"Mean of {name}" for name in classes]).T
-        write_tsv(examples.rename_axis("feature").reset_index(), self.folder / f"{stem}.tsv")
-        self.facts.update(map=f"{stem}.map", examples=f"{stem}.tsv")
-        return self
-
-    def explained(self, method, features, above_chance=True):
-        rank, folds = np.arange(1, len(features) + 1), self.facts["outer"]
-        markers = pd.DataFrame({"rank": rank, "feature": features, "importance": 1 / rank}).assign(
-            **{"importance_sd": 0.1 / rank, "top_k_share": 1 / rank, "stable": rank < 3},
-            **{"direction": np.where(rank % 3, "higher", "lower"), "p_value": 0.01, "q_value": 0.2},
+    def dataset(self, name="d", n=100, classes=("well", "ill"), edit=None, **entry):
+        """Add a table whose 16 features together tell the classes apart. ``edit`` changes it."""
+        rng = np.random.default_rng(len(self.config["datasets"]))
+        codes = np.arange(n) % len(classes)
+        centroids = rng.permuted(
+            np.tile(np.linspace(0, len(classes), len(classes)), (16, 1)), axis=1
         )
-        numbers = {"overlap": 0.3, "chance_overlap": 0.36, "rank_correlation": 0.5, "p_value": 0.01}
-        numbers |= {"best_overlap": 0.6, "best_chance_overlap": 0.2}
-        numbers |= {"overlap_p_value": 0.01, "best_q_value": 0.002}
-        agreement = pd.DataFrame([numbers]) * (1 if folds > 1 else np.nan)
-        agreement = agreement.assign(
-            n_folds=folds, top_k=5, best_k=3, above_chance=above_chance and folds > 1
-        )
-        classes = list(self.facts["classes"])
-        for name in classes[len(classes) == 2 :]:
-            self.add("biomarkers", markers, method=method, **{"class": name})
-            self.add("agreement", agreement, method=method, **{"class": name})
+        table = pd.DataFrame(10 + rng.normal(centroids.T[codes])).add_prefix("f")
+        table = table.assign(label=np.array(classes)[codes]).rename(index=f"{name}{{}}".format)
+        (edit(table) if edit else table).to_csv(self.folder / f"{name}.csv", index_label="sample")
+        own = {"table": f"{name}.csv", "label": "label", "classes": list(classes)}
+        self.config["datasets"][name] = own | entry
         return self
 
-    def add(self, table, rows, **columns):
-        experiment = self.provenance["experiments"][-1]
-        about = {key: experiment[key] for key in ("protocol", "cut_down")}
-        about |= {"experiment": experiment["name"], "dataset": self.facts["id"]}
-        self.tables[table].append(rows.assign(**about, **columns))
+    def skilled(self, skills, **entry):
+        """Add a method for each name in ``skills``: see `models.Skilled`."""
+        for salt, (name, skill) in enumerate(skills.items()):
+            own = {"estimator": f"{MODELS}:Skilled", "params": {"skill": skill, "salt": salt}}
+            self.config["methods"][name] = own | {"preprocess": False} | entry
+        return self
 
-    def write(self):
-        """The folder of tables and the provenance file."""
-        tables = {name: pd.concat(parts) for name, parts in self.tables.items()}
-        if "summary" in tables:
-            tables["ranks"] = pd.concat(
-                rank_methods(rows).assign(experiment=name)
-                for name, rows in tables["summary"].groupby("experiment")
-            )
-        if len(tables.get("pairwise", ())):
-            tables["pooled"] = pd.concat(
-                pool_differences(rows).assign(experiment=name)
-                for name, rows in tables["pairwise"].groupby("experiment")
-            )
-        files = {f"{name}.tsv" + ".gz" * (name == "predictions"): name for name in tables}
-        (self.folder / "tables").mkdir(exist_ok=True)
-        for file, name in files.items():
-            write_tsv(tables[name], self.folder / "tables" / file)
-        provenance = json.dumps(self.provenance | {"tables": list(files)})
-        (self.folder / "provenance.json").write_text(provenance)
-        return self.folder / "tables", self.folder / "provenance.json"
+    def on_map(self, name="net", layout="random", **entry):
+        self.config["methods"][name] = {"estimator": f"{MODELS}:OnMap", "layout": layout} | entry
+        return self
 
-    def _study(self, study, skills):
-        column, levels = LEVELS[study]
-        one_method = study in ("channels", "layouts", "prefit")
-        rivals = defaultdict(dict)
-        for method in list(skills)[: 1 if one_method else None]:
-            for step, level in enumerate(levels):
-                frame = self._predict(skills[method] / (1 + step))
-                summary = self._summarise(frame)
-                if study in ("layouts", "prefit"):
-                    summary["neighbour_preservation"] = 0.6 / (1 + 5 * step)
-                self.add(study, summary, method=method, **{column: level})
-                condition, name = ("", str(level)) if one_method else (f"{column}={level}", method)
-                rivals[condition][name] = frame
-        for condition, frames in rivals.items():
-            pairs = self._compare(frames)
-            pairs = pairs.rename(columns={"method": "first", "other": "second"})
-            self.add("contrasts", pairs, method="", study=study, condition=condition)
+    def finish(self, **run):
+        """Run all datasets and methods, unless the config lists its experiments."""
+        if "experiments" not in self.config:
+            everything = {key: list(self.config[key]) for key in ("datasets", "methods")}
+            self.config["run"] = everything | run
+        with chdir(self.folder):
+            self.plan = Plan(self.config, WORKFLOW)
+            _split_and_map(self.plan)
+            for cell in sorted(self.plan.cells.values(), key=lambda cell: bool(cell.members)):
+                _fit(self.plan, cell)
+            for trial in self.plan.trials:
+                _study(self.plan, trial, self.findings)
+        return self.collect()
 
-    def _summarise(self, frame):
-        return self._score(frame).summary()
+    def collect(self):
+        """The results of the work that is on disk, as for a partial report."""
+        with chdir(self.folder):
+            write_results(self.plan, self.plan.work_files(finished_only=True), self.plan.folder)
+        return Results.load(self.folder / self.plan.folder)
 
-    def _score(self, frame):
-        return Scores.of(Predictions(frame, list(self.facts["classes"])), self.facts["design"], 0)
 
-    def _compare(self, frames):
-        return compare_methods({name: self._score(frame) for name, frame in frames.items()})
+def _new(path):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    return Path(path)
 
-    def _predict(self, skill):
-        classes, samples = np.array(list(self.facts["classes"])), np.arange(self.facts["n_samples"])
-        truth = np.eye(len(classes))[samples % len(classes)]
-        probabilities = softmax(self.rng.normal(skill * truth), axis=1)
-        return pd.DataFrame(probabilities, columns=[f"p_{name}" for name in classes]).assign(
-            repeat=0,
-            fold=samples // len(classes) % self.facts["outer"],
-            sample=samples.astype(str),
-            group=samples.astype(str),
-            label=classes[truth.argmax(axis=1)],
-            predicted=classes[probabilities.argmax(axis=1)],
-        )
+
+def _load(plan, task):
+    return load_split_data(plan.paths.data(task), plan.paths.splits(task))
+
+
+def _split_and_map(plan):
+    for task in plan.tasks.values():
+        dataset = prepare(task.entry, Path("downloads"))
+        dataset.save(_new(plan.paths.data(task)))
+        splits = make_splits(dataset, task)
+        splits.save(dataset, _new(plan.paths.splits(task)))
+        splits.size(dataset).save(plan.paths.SIZE.format(dataset=task.dataset, key=task.key))
+    for map_fit in plan.map_fits.values():
+        dataset, splits = _load(plan, map_fit.task)
+        for part in plan.paths.maps(map_fit):
+            _new(part).mkdir(exist_ok=True)
+        for fold in mapped_folds(splits, map_fit):
+            save_map(map_fit, mapped_rows(map_fit, dataset, fold), fold, Path(part))
+
+
+def _fit(plan, cell):
+    dataset, splits = _load(plan, cell.task)
+    members = {member.name: plan.paths.folds(member) for member in cell.members}
+    for part in plan.paths.folds(cell) if splits.outer else ():
+        for fold in splits.folds_of(Path(part).name):
+            folder = _new(f"{part}/{fold.name}")
+            if members:
+                combine(cell, dataset, fold, members, folder)
+            else:
+                geometry = fold_geometry(cell, fold, plan.paths.maps(cell.map_fit))
+                save_fold(train(cell, dataset, fold, geometry), dataset, fold, folder)
+
+
+def _study(plan, trial, findings):
+    paths, (dataset, splits) = plan.paths, _load(plan, trial.task)
+    for cell in trial.cells_for("noise"):
+        noisy = [
+            noisy_predictions(model, dataset, trial.task, fold, trial.noise_options["sd"])
+            for fold, model in saved_models(splits.outer, paths.folds(cell))
+        ]
+        write_tsv(pd.concat(noisy), _new(paths.noise(cell, trial.noise_options)))
+    for cell in trial.cells_for("explain"):
+        options = trial.explain_options
+        for part, file in zip(paths.folds(cell), paths.importances(cell, options), strict=True):
+            importances = []
+            for fold, model in saved_models(splits.outer, [part]):
+                rows = [
+                    (dataset.table.iloc[it], dataset.codes[it]) for it in (fold.train, fold.test)
+                ]
+                scores = explain_fold(model, *rows[0], *rows[1], dataset.classes, options, seed=0)
+                importances.append(scores.assign(repeat=fold.repeat, fold=fold.number))
+            write_tsv(pd.concat(importances), _new(file))
+    for study, cell, options in trial.analyses:
+        folder = _new(paths.analysis(study, cell, options))
+        folder.mkdir(exist_ok=True)
+        findings[study].save(folder)
 
 
 @pytest.fixture
-def run(tmp_path):
-    return Run(tmp_path)
+def project(tmp_path):
+    return Project(tmp_path)
 
 
-@pytest.fixture(scope="module")
-def shared_run(tmp_path_factory):
-    return Run(tmp_path_factory.mktemp("results"))
+@pytest.fixture(scope="session")
+def new_project(tmp_path_factory):
+    """For runs that several tests share."""
+    return lambda: Project(tmp_path_factory.mktemp("project"))
+
+
+@pytest.fixture(scope="session")
+def studied(new_project):
+    """A finished run of a good method, a useless one and one on maps, with two studies."""
+    project = new_project().dataset(n=200).skilled({"A": 9, "B": 0}).on_map()
+    project.config["studies"] = {
+        "noise": {"sd": [0, 0.05, 0.1]},
+        "channels": {"method": "net", "counts": [1, 5]},
+        "explain": {"methods": ["A", "B"], "top_k": 5},
+    }
+    project.finish(studies=["noise", "channels", "explain"])
+    return project.folder / project.plan.folder
+
+
+@pytest.fixture
+def results(studied):
+    """A fresh copy in memory, whose tables a test may edit before it first reads a dataset."""
+    return Results.load(studied)

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from aggmap.report.calibration import reliability
+from aggmap.report.topics.predictions import reliability
 
 
 @pytest.mark.parametrize("classes", ["ab", "abc"])

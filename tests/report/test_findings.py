@@ -1,25 +1,23 @@
 import numpy as np
-import pandas as pd
 import pytest
 
-from aggmap.report.findings import agreement_finding, experiment_findings, study_finding
-from aggmap.report.results import Results
-from aggmap.report.wording import STUDIES, number
-
-FEATURES = list("abcdefgh")
-
-
-def load(run):
-    results = Results.load(*run.write())
-    return results.experiments[0], results
+from aggmap.report.outline import experiment_findings
+from aggmap.report.topics.biomarkers import agreement_finding
+from aggmap.report.topics.levels import LevelStudy, study_finding
+from aggmap.report.wording import number
 
 
-def findings(run):
-    return experiment_findings(*load(run))
+def first_finding(results):
+    return experiment_findings(results.experiments[0])[0]
 
 
-def overwrite(run, table, **values):
-    run.tables[table] = [rows.assign(**values) for rows in run.tables[table]]
+def overwrite(results, table, **values):
+    results.tables[table] = results.tables[table].assign(**values)
+
+
+def told(results, study):
+    study = LevelStudy(study, results.provenance.studies[study])
+    return study_finding(study, results.experiments[0].datasets[0])
 
 
 @pytest.mark.parametrize(
@@ -35,100 +33,99 @@ def overwrite(run, table, **values):
         ({"A": 0, "B": -2}, "A scores highest, but is not shown to beat chance."),
         ({"A": 3}, "A, the only method scored, beats chance."),
         ({"A": 0}, "A is not shown to beat chance."),
-        ({}, "Mapped for pictures only; no method was scored."),
     ],
 )
-def test_the_verdict_follows_the_evidence(run, skills, verdict):
-    assert findings(run.dataset("d", skills, n=200))[0].verdict == verdict
+def test_the_verdict_follows_the_evidence(project, skills, verdict):
+    assert first_finding(project.dataset(n=200).skilled(skills).finish()).verdict == verdict
 
 
-def test_the_lead_is_told_from_the_leaders_side(run):
-    evidence = findings(run.dataset("d", {"B": 0, "A": 3}))[0].evidence
-    pair = run.tables["pairwise"][0].set_index("metric").loc["roc_auc"]
+def test_the_lead_is_told_from_the_leaders_side_and_one_title_is_told_apart(project):
+    results = project.dataset().skilled({"b": 0, "a": 3}, title="Forest").finish()
+    pair = results.tables["pairwise"].set_index("metric").loc["roc_auc"]
     lead, low, high = -pair[["difference", "ci_high", "ci_low"]]
-    assert f"lead over B is {lead:.3f} (95% interval {low:.3f} to {high:.3f}" in evidence
+    finding = first_finding(results)
+    assert finding.verdict.startswith("Forest (a) leads")
+    assert f"over Forest (b) is {lead:.3f} (95% interval {low:.3f} to {high:.3f}" in finding.text
 
 
-def test_a_lead_that_holm_takes_away_is_not_claimed(run):
-    overwrite(run.dataset("d", {"A": 3, "B": 1, "C": 0}), "pairwise", p_value=0.03, p_holm=0.09)
-    finding = findings(run)[0]
+def test_a_lead_that_holm_takes_away_is_not_claimed(results):
+    overwrite(results, "pairwise", difference=0.1, p_value=0.03, p_holm=0.09)
+    finding = first_finding(results)
     assert "cannot be told apart" in finding.verdict
     assert "could be luck" in finding.evidence
 
 
-@pytest.mark.parametrize(("n_methods", "beats_chance"), [(1, True), (8, False)])
-def test_the_best_of_many_must_clear_chance_by_more(run, n_methods, beats_chance):
-    run.dataset("d", dict.fromkeys("ABCDEFGH"[:n_methods], 0))
-    overwrite(run, "summary", mean=0.6, ci_low=0.51, ci_high=0.69)
-    assert ("not shown to beat chance" not in findings(run)[0].verdict) == beats_chance
+@pytest.mark.parametrize(("methods", "beats_chance"), [(["A"], True), (["A", "B", "net"], False)])
+def test_the_best_of_many_must_clear_chance_by_more(results, methods, beats_chance):
+    results.tables["summary"] = results.tables["summary"].query("method in @methods")
+    overwrite(results, "summary", mean=0.6, ci_low=0.51, ci_high=0.69)
+    assert ("not shown to beat chance" not in first_finding(results).verdict) == beats_chance
 
 
-def test_accuracy_is_held_against_always_naming_the_largest_class(run):
-    run.dataset("d", {"A": 1}, tune_by="accuracy")
-    overwrite(run, "predictions", label=np.where(np.arange(100) < 90, "well", "ill"))
-    overwrite(run, "summary", mean=0.9, ci_low=0.82, ci_high=0.95)
-    assert "not distinguishably above chance (0.900)" in findings(run)[0].evidence
+def test_accuracy_is_held_against_always_naming_the_largest_class(project):
+    project.dataset(edit=lambda table: table.assign(label=np.repeat(["well", "ill"], [90, 10])))
+    results = project.skilled({"A": 1}).finish(cv={"tune_by": "accuracy"})
+    assert "not distinguishably above chance (0.900)" in first_finding(results).evidence
 
 
 @pytest.mark.parametrize(
     ("n_datasets", "verdict"),
     [(2, "A ranks first, but the ranks are not shown to differ."), (6, "ahead of every other")],
 )
-def test_winning_everywhere_counts_only_over_enough_datasets(run, n_datasets, verdict):
-    for name in range(n_datasets):
-        run.dataset(str(name), {"B": 0, "A": 3}, n=40)
-    assert verdict in findings(run)[0].verdict
+def test_winning_everywhere_counts_only_over_enough_datasets(project, n_datasets, verdict):
+    for name in "defghi"[:n_datasets]:
+        project.dataset(name, n=40)
+    results = project.skilled({"B": 0, "A": 3}).finish(cv={"outer": 2})
+    assert verdict in first_finding(results).verdict
 
 
 @pytest.mark.parametrize(
-    ("skill", "design", "above_chance", "words"),
+    ("method", "above_chance", "p_value", "words"),
     [
-        (3, {}, True, "agree more than by chance"),
-        (3, {}, False, "is at chance"),
-        (0, {}, True, "the model is not shown to beat chance"),
-        (3, {"design": "fixed", "outer": 1}, False, "cannot be judged from one fold"),
+        ("A", True, 0.01, "agree more than by chance"),
+        ("A", False, 0.01, "is at chance"),
+        ("B", True, 0.01, "the model is not shown to beat chance"),
+        ("A", False, np.nan, "cannot be judged from one fold"),
     ],
 )
-def test_agreement_between_folds_is_said_plainly(run, skill, design, above_chance, words):
-    run.dataset("d", {"A": skill}, **design).explained("A", FEATURES, above_chance)
-    trusted, text = agreement_finding(load(run)[0].trials[0], "A")
+def test_agreement_between_folds_is_said_plainly(results, method, above_chance, p_value, words):
+    # The full lists overlap less than by chance here, and the verdict does not rest on them.
+    overwrite(results, "agreement", overlap=0.3, chance_overlap=0.36, p_value=p_value)
+    overwrite(results, "agreement", best_k=3, best_overlap=0.6, best_chance_overlap=0.2)
+    overwrite(results, "agreement", overlap_p_value=0.01, best_q_value=0.002)
+    overwrite(results, "agreement", above_chance=above_chance)
+    trusted, text = agreement_finding(results.experiments[0].datasets[0], method)
     assert words in text
     assert trusted == words.startswith("agree")
-    # The full lists overlap less than by chance here, and the verdict does not rest on them.
     figures = "60% of their top 3 features, against 20% by chance (p\N{NO-BREAK SPACE}="
-    assert (figures in text and "0.002" in text) == (not design)
+    assert (figures in text and "0.002" in text) == (p_value > 0)
 
 
-def test_a_study_is_described_at_its_hardest_level(run):
-    run.dataset("d", {"A": 9, "B": 0}, studies=["noise"])
-    rows = pd.concat(run.tables["noise"]).query("noise_sd == 0.4 and metric == 'roc_auc'")
-    best, worst = rows["mean"]
-    assert study_finding(STUDIES[0], load(run)[0].trials[0]) == (
-        f"At a noise SD of 0.4, the mean ROC-AUC ranges from {worst:.3f} for B to {best:.3f} for "
+def test_a_study_is_described_at_its_hardest_level(results):
+    rows = results.tables["noise"].query("noise_sd == 0.1 and metric == 'roc_auc'")
+    best, worst, _ = rows["mean"]
+    assert told(results, "noise") == (
+        f"At a noise SD of 0.1, the mean ROC-AUC ranges from {worst:.3f} for B to {best:.3f} for "
         "A. The highest score is distinguishably better than that for B."
     )
 
 
-def test_a_study_borrows_no_significance_from_another_level(run):
-    run.dataset("d", {"A": 9, "B": 0}, studies=["noise"])
-    run.tables["contrasts"][-1]["p_holm"] = 0.5
-    assert "cannot be told apart" in study_finding(STUDIES[0], load(run)[0].trials[0])
+def test_a_study_borrows_no_significance_from_another_level(results):
+    contrasts = results.tables["contrasts"]
+    contrasts.loc[contrasts["condition"] == "noise_sd=0.1", "p_holm"] = 0.5
+    assert "cannot be told apart" in told(results, "noise")
 
 
-@pytest.mark.parametrize(
-    ("table", "beaten"),
-    [("channels", "5-channel maps"), ("prefit", "a map of the training samples")],
-)
-def test_a_studys_settings_are_tested_against_its_best(run, table, beaten):
-    run.dataset("d", {"A": 2}, n=600, studies=[table])
-    study = next(study for study in STUDIES if study.table == table)
-    assert study_finding(study, load(run)[0].trials[0]).endswith(f"{beaten}.")
+def test_a_studys_levels_are_tested_against_its_best(results):
+    assert told(results, "channels").endswith("better than that for 1-channel maps.")
 
 
-def test_methods_with_one_title_are_told_apart(run):
-    run.dataset("d", {"a": 3, "b": 0})
-    run.provenance["methods"] = {name: {"title": "Forest"} for name in "ab"}
-    assert findings(run)[0].verdict.startswith("Forest (a) leads")
+def test_levels_that_are_whole_numbers_among_fractions_keep_their_tests(results):
+    """A table reads the level 1 back as 1.0 if another is 0.5, while contrasts hold it as text."""
+    tables = results.tables
+    tables["channels"] = tables["channels"].replace({"n_channels": {5: 0.5}})
+    tables["contrasts"] = tables["contrasts"].replace("5", "0.5")
+    assert told(results, "channels").endswith("better than that for 1-channel maps.")
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The workflow from end to end, as a user runs it."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -59,7 +60,9 @@ def test_from_two_files_to_a_report_biomarkers_and_predictions(with_table):
     (facts,) = json.loads((project.results / "provenance.json").read_text())["experiments"][0][
         "datasets"
     ]
-    assert set(facts["checksums"]) == {"table.csv", "labels.csv"}
+    assert set(facts["checksums"]) == {"table.csv", "labels.csv", "new.csv"}
+    new_file = (project.folder / "new.csv").read_bytes()
+    assert facts["checksums"]["new.csv"] == hashlib.sha256(new_file).hexdigest()
     assert facts["hardware"] == [
         {"method": "lgr", "backend": "sklearn", "device": "cpu", "n_folds": 3}
     ]

@@ -49,6 +49,7 @@ rule predict_new_samples:
     params:
         cell=cell,
         content=content_of(new_samples),
+        checksummed=new_samples,
         code=code_of("predict_new_samples.py"),
     script:
         "../scripts/predict_new_samples.py"

@@ -7,7 +7,7 @@ from aggmap.benchmark.checks import check_trial
 from aggmap.benchmark.splits import load_split_data
 from aggmap.stats.own_metrics import check_metric, own_metric
 
-with job(quiet=False) as snakemake:
+with job(quiet=False, recorded=False) as snakemake:
     plan = snakemake.params.plan
     warnings = []
     for trial in plan.trials:

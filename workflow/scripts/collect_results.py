@@ -5,7 +5,7 @@ from job import job, resumable
 from aggmap.benchmark.results import write_results
 from aggmap.plan.sources import record_sources
 
-with job() as snakemake, resumable(snakemake) as progress:
+with job(recorded=False) as snakemake, resumable(snakemake) as progress:
     plan, stamp = snakemake.params.plan, Path(snakemake.output.stamp)
     for earlier in stamp.parent.glob(f"{stamp.stem}.{'?' * len(plan.tables_key)}"):
         earlier.unlink()

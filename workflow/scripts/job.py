@@ -16,6 +16,7 @@ from typing import Any
 import psutil
 
 from aggmap.benchmark.hardware import require_gpu
+from aggmap.benchmark.job_records import record_job
 from aggmap.benchmark.progress import Progress
 from aggmap.errors import InputError
 from aggmap.plan.digest import settings_digest
@@ -30,8 +31,11 @@ gc.disable()
 
 
 @contextmanager
-def job(*, quiet: bool = True) -> Iterator[Any]:
-    """Yield the script's ``snakemake`` object. If ``quiet``, all output goes to its log."""
+def job(*, quiet: bool = True, recorded: bool = True) -> Iterator[Any]:
+    """Yield the script's ``snakemake`` object. If ``quiet``, all output goes to its log.
+
+    If ``recorded``, what the job imported is kept for the run's provenance.
+    """
     gc.freeze()
     gc.enable()
     snakemake = sys.modules["__main__"].snakemake
@@ -51,6 +55,10 @@ def job(*, quiet: bool = True) -> Iterator[Any]:
             if _was_given_gpu(snakemake.resources) and (cell := snakemake.params.get("cell")):
                 require_gpu(cell.method)
             yield snakemake
+            if recorded:
+                files, wildcards = snakemake.input, dict(snakemake.wildcards.items())
+                checksummed = snakemake.params.get("checksummed", [])
+                record_job(snakemake.rule, snakemake.output[0], files, wildcards, checksummed)
         except Exception as error:
             traceback.print_exc(file=log)
             kind = "Error" if isinstance(error, InputError) else type(error).__name__

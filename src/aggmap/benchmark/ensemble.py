@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import nnls
 
+from aggmap.benchmark.fit_records import save_fit_record
 from aggmap.benchmark.fold_files import fold_folder, save_members
 from aggmap.benchmark.predictions import save_predictions
 from aggmap.benchmark.seeds import derive_seed
 from aggmap.benchmark.splits import Fold
 from aggmap.datasets.record import Dataset
 from aggmap.plan.specs import Cell
+from aggmap.spec.fit_record import FitRecord
 from aggmap.stats.predictions import Predictions
 from aggmap.tsv import read_tsv
 
@@ -67,3 +69,4 @@ def combine(
     seconds = sum(read_tsv(member / "fit.tsv")["fit_seconds"].item() for member in members.values())
     save_predictions(dataset, fold, probabilities, folder, weights, seconds)
     save_members(used, folder)
+    save_fit_record(FitRecord("ensemble"), folder)

@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.model_selection import ParameterGrid
 from sklearn.pipeline import Pipeline
 
+from aggmap.benchmark.fit_records import model_steps, save_fit_record, searched_parameters
 from aggmap.benchmark.fitting import Fitter, Setting, predict
 from aggmap.benchmark.fold_files import save_model
 from aggmap.benchmark.hardware import backend_and_device
@@ -23,6 +24,7 @@ from aggmap.datasets.record import Dataset
 from aggmap.maps.geometry import Geometry
 from aggmap.plan.sizing import Part
 from aggmap.plan.specs import Cell
+from aggmap.spec.fit_record import FitRecord
 from aggmap.stats.metrics import METRICS
 from aggmap.stats.own_metrics import own_metric
 from aggmap.tsv import write_tsv
@@ -46,6 +48,7 @@ class Trained:
     seconds: float
     backend: str
     device: str
+    record: FitRecord
 
 
 def train(
@@ -77,7 +80,18 @@ def train(
     if model is None:
         model = fitter.fit(chosen, (table, training.codes))
     seconds = progress.cpu_seconds() - started
-    return Trained(model, chosen, inner_predictions, seconds, *backend_and_device(method))
+    features = geometry.features if geometry else list(table.columns)
+    steps = model_steps(model, method, features)
+    record = FitRecord(
+        "inner_models" if fitter.keeps_inner_models else "refitted",
+        n_features=steps[-1].n_features if steps else len(features),
+        steps=steps,
+        searched=searched_parameters(method),
+        tuned_by=cell.tune_by,
+        tuned_epochs=bool(method.tune_epochs),
+        n_inner_folds=len(set(training.inner)),
+    )
+    return Trained(model, chosen, inner_predictions, seconds, *backend_and_device(method), record)
 
 
 def tune_ahead(
@@ -124,6 +138,7 @@ def save_fold(trained: Trained, dataset: Dataset, fold: Fold, folder: Path) -> N
     if trained.inner_predictions is not None:
         write_tsv(trained.inner_predictions, folder / "inner.tsv")
     save_model(trained.model, folder)
+    save_fit_record(trained.record, folder)
 
 
 def _signature_size(model: Any) -> int | None:

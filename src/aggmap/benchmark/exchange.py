@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from aggmap.benchmark.fit_records import pipeline_steps
 from aggmap.benchmark.fitting import probability_fault
 from aggmap.benchmark.perturb import training_set
 from aggmap.benchmark.preprocessing import apply_steps, fit_steps, preprocessing_steps
@@ -13,11 +14,14 @@ from aggmap.benchmark.splits import Fold
 from aggmap.datasets.record import Dataset
 from aggmap.errors import InputError, listing
 from aggmap.plan.specs import Cell
+from aggmap.spec.fit_record import FitRecord
 from aggmap.tsv import read_tsv
 
 
-def export_fold(cell: Cell, dataset: Dataset, fold: Fold) -> dict[str, pd.DataFrame]:
-    """The tables ``train``, ``labels`` and ``test``, preprocessed as the method's entry asks."""
+def export_fold(
+    cell: Cell, dataset: Dataset, fold: Fold
+) -> tuple[dict[str, pd.DataFrame], FitRecord]:
+    """The tables ``train``, ``labels`` and ``test``, and how they were preprocessed."""
     training = training_set(dataset, cell.task, fold, cell.perturbation)
     train, test = dataset.table.iloc[training.rows], dataset.table.iloc[fold.test]
     seed = derive_seed(cell.task.seed, "model", fold.name)
@@ -35,12 +39,13 @@ def export_fold(cell: Cell, dataset: Dataset, fold: Fold) -> dict[str, pd.DataFr
         "group": dataset.group_ids[training.rows],
         "inner_fold": training.inner,
     }
-    return {
+    tables = {
         "train": named(train_values, train.index),
         "labels": pd.DataFrame(labels),
         # In the order of their ids: a table's own order often gives the classes away.
         "test": named(test_values, test.index).iloc[test.index.argsort()],
     }
+    return tables, FitRecord("external", len(names), pipeline_steps(steps, list(train.columns)))
 
 
 def read_probabilities(path: Path, dataset: Dataset, fold: Fold) -> np.ndarray:

@@ -1,70 +1,194 @@
-"""What a reader needs in order to repeat a run, or to doubt it."""
+"""Gather the `Provenance` of a run from its plan, its tables and what its jobs recorded."""
 
+import json
 import platform
 import re
 import subprocess
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pandas as pd
 
+from aggmap.benchmark.collect import Tables
+from aggmap.benchmark.fit_records import FIT_FILE
+from aggmap.benchmark.job_records import JobRecord, imported_packages, jobs_behind
 from aggmap.benchmark.splits import Splits
+from aggmap.benchmark.study_words import describe_studies
 from aggmap.datasets.record import Dataset
-from aggmap.plan.environment import installed_versions
 from aggmap.plan.experiments import Trial
-from aggmap.plan.specs import Entry
+from aggmap.plan.plan import Plan
+from aggmap.plan.specs import Cell
+from aggmap.results.keys import describe_cells
+from aggmap.spec.fit_record import FitRecord
+from aggmap.spec.provenance import (
+    DatasetRecord,
+    ExperimentRecord,
+    FinalModelRecord,
+    Gap,
+    Hardware,
+    Job,
+    MethodRecord,
+    Provenance,
+    Ranking,
+    Software,
+)
+from aggmap.stats.metrics import Metric
+from aggmap.stats.own_metrics import all_metrics
+
+_NO_MODEL = "it runs as a rule of its own, which leaves no fitted model"
 
 
-def describe_software() -> Entry:
-    return {
-        "created": datetime.now(UTC).isoformat(timespec="seconds"),
-        "revision": _revision(),
-        "processor": _processor(),
-        "versions": {"python": platform.python_version(), **installed_versions()},
-    }
+def describe_run(
+    plan: Plan,
+    available: Collection[str],
+    datasets: Mapping[str, list[DatasetRecord]],
+    ranks: list[pd.DataFrame],
+    final_models: list[FinalModelRecord],
+    missing: list[Gap],
+    table_files: list[str],
+) -> Provenance:
+    """``datasets`` are by experiment, and ``available`` are the intermediate files used."""
+    config, software = plan.config, _software(available)
+    ranks_of = {table["experiment"].iloc[0]: table for table in ranks if len(table)}
+    experiments = [
+        ExperimentRecord(
+            name=each["name"],
+            protocol=each["protocol"],
+            cut_down=each["cut_down"],
+            copy_of=each.get("copy_of", ""),
+            one_map=each.get("one_map", False),
+            datasets=datasets[each["name"]],
+            ranking=_ranking(ranks_of.get(each["name"]), datasets[each["name"]]),
+        )
+        for each in config["experiments"]
+    ]
+    versions = defaultdict(set)
+    for name, version in (pair for each in software for pair in each.packages.items()):
+        versions[name].add(version)
+    return Provenance(
+        name=config["name"],
+        seed=config["seed"],
+        created=datetime.now(UTC).isoformat(timespec="seconds"),
+        revision=source_revision(),
+        processor=_processor(),
+        config=config,
+        methods={name: MethodRecord(**entry) for name, entry in plan.methods.items()},
+        metrics=dict(plan.metrics),
+        studies=describe_studies(plan),
+        experiments=experiments,
+        final_models=final_models,
+        unavailable=[gap(it, *use, _NO_MODEL) for it in plan.trials for use in it.unavailable],
+        missing=missing,
+        tables=table_files,
+        versions={name: ", ".join(sorted(versions[name])) for name in sorted(versions)},
+        software=software,
+    )
 
 
-def describe_dataset(trial: Trial, dataset: Dataset, splits: Splits) -> Entry:
-    task = trial.task
-    return {
-        "id": task.dataset,
-        "title": task.entry.title or task.dataset,
-        "credit": task.entry.credit,
-        "n_samples": len(dataset.table),
-        "n_features": dataset.table.shape[1],
-        "n_groups": len(set(dataset.group_ids)),
-        "missing_share": float(dataset.table.isna().to_numpy().mean()),
-        "classes": {name: int((dataset.labels == name).sum()) for name in dataset.classes},
-        "design": dataset.design,
-        "repeats": task.splitting.repeats,
-        "outer": len(splits.outer) // task.splitting.repeats,
-        "inner": len(set((splits.outer or [splits.whole])[0].inner)),
-        "tune_by": trial.arms[0].cell.tune_by if trial.arms else None,
-        "notes": dataset.notes,
-        "warnings": dataset.warnings,
-        "checksums": dataset.checksums,
-        "pictures_only": not trial.arms,
-        "entry": task.entry.to_dict(),
-        "map": None,
-        "examples": None,
-    }
+def gap(trial: Trial, method: str, what: str, why: str = "") -> Gap:
+    experiment, dataset = trial.experiment["name"], trial.task.dataset
+    return Gap(experiment=experiment, dataset=dataset, method=method, what=what, why=why)
 
 
-def describe_hardware(scores: Iterable[pd.DataFrame]) -> list[Entry]:
-    """How many outer folds of each method were fitted with each backend and device."""
-    folds: Counter[tuple[str, ...]] = Counter()
+def describe_dataset(
+    plan: Plan, trial: Trial, dataset: Dataset, splits: Splits, tables: Tables
+) -> DatasetRecord:
+    """``tables`` holds the trial's own rows. The dataset is taken as a family of its own."""
+    task, entry = trial.task, trial.task.entry
+    tune_by = trial.arms[0].cell.tune_by if trial.arms else None
+    metrics, compared = [], []
+    if tune_by and tables.get("summary"):
+        summary = pd.concat(tables["summary"])
+        metrics = _leading_metrics(
+            summary, all_metrics(plan.metrics)[tune_by], len(dataset.classes)
+        )
+        scored = set(summary["method"])
+        compared = [arm.cell for arm in trial.arms if not arm.study and arm.cell.name in scored]
+    checksums = dict(dataset.checksums)
+    for cell in trial.cells_for("final") if tables.get("new_samples") else ():
+        if job := JobRecord.load(plan.paths.new_samples(cell)):
+            checksums |= job.checksums
+    return DatasetRecord(
+        id=task.dataset,
+        title=entry.title or task.dataset,
+        credit=entry.credit,
+        entry=entry.to_dict(),
+        checksums=checksums,
+        notes=dataset.notes,
+        warnings=dataset.warnings,
+        n_samples=len(dataset.table),
+        n_groups=len(set(dataset.group_ids)),
+        n_unlabelled=0 if dataset.unlabelled is None else len(dataset.unlabelled),
+        n_features=dataset.table.shape[1],
+        listed_features=entry.features is not None,
+        missing_share=float(dataset.table.isna().to_numpy().mean()),
+        classes={name: int((dataset.labels == name).sum()) for name in dataset.classes},
+        transforms=entry.transform,
+        family=task.dataset,
+        design=dataset.design,
+        repeats=task.splitting.repeats,
+        outer=len(splits.outer) // task.splitting.repeats,
+        inner=len(set((splits.outer or [splits.whole])[0].inner)),
+        tune_by=tune_by,
+        pictures_only=not trial.arms,
+        metrics=metrics,
+        explainer=trial.explain_options["explainer"] if tables.get("biomarkers") else None,
+        fits={cell.name: _fits(plan, cell) for cell in compared},
+        hardware=_hardware(tables.get("scores", [])),
+        cells=describe_cells(trial, dataset, splits),
+        tables=[name for name, parts in tables.items() if any(map(len, parts))],
+    )
+
+
+def _leading_metrics(summary: pd.DataFrame, tuned_by: Metric, n_classes: int) -> list[str]:
+    """The first two that are defined, in an order that no score has a say in."""
+    wanted = ["roc_auc", "accuracy"] if n_classes == 2 else ["accuracy", "roc_auc"]
+    if not tuned_by.lower_is_better:
+        wanted.insert(0, tuned_by.name)
+    defined = set(summary.dropna(subset="mean")["metric"])
+    return [metric for metric in dict.fromkeys(wanted) if metric in defined][:2]
+
+
+def _fits(plan: Plan, cell: Cell) -> dict[str, FitRecord]:
+    files = (file for part in plan.paths.folds(cell) for file in Path(part).glob(f"*/{FIT_FILE}"))
+    return dict(sorted((file.parent.name, json.loads(file.read_bytes())) for file in files))
+
+
+def _ranking(ranks: pd.DataFrame | None, datasets: list[DatasetRecord]) -> Ranking | None:
+    """By the metric that leads on most datasets."""
+    if ranks is None:
+        return None
+    leading = Counter(dataset.metrics[0] for dataset in datasets if dataset.metrics)
+    metric = max(ranks["metric"], key=lambda name: (leading[name], name == "accuracy"))
+    rows = ranks[ranks["metric"] == metric]
+    counts = rows[["n_datasets", "n_independent"]].iloc[0].to_dict()
+    return Ranking(metric=metric, n_methods=len(rows), **counts)
+
+
+def _hardware(scores: Iterable[pd.DataFrame]) -> list[Hardware]:
+    folds: Counter[tuple[str, str, str]] = Counter()
     for cell in scores:
         fits = cell[cell["device"] != ""].drop_duplicates(["repeat", "fold"])
         folds.update(zip(fits["method"], fits["backend"], fits["device"], strict=True))
     return [
-        {"method": method, "backend": backend, "device": device, "n_folds": count}
+        Hardware(method=method, backend=backend, device=device, n_folds=count)
         for (method, backend, device), count in folds.items()
     ]
 
 
-def _revision() -> str | None:
+def _software(outputs: Collection[str]) -> list[Software]:
+    """Of the jobs behind ``outputs``, and of this one, which computes the tables."""
+    jobs = defaultdict(list)
+    jobs[tuple(imported_packages().items())].append(Job(rule="collect_results", output="tables"))
+    for record in jobs_behind(outputs):
+        job = Job(**{name: getattr(record, name) for name in Job.model_fields})
+        jobs[tuple(record.packages.items())].append(job)
+    return [Software(packages=dict(packages), jobs=own) for packages, own in jobs.items()]
+
+
+def source_revision() -> str | None:
     """The commit of the checkout that the library runs from, if it does."""
     checkout = Path(__file__).parents[3]
     if not (checkout / ".git").exists():

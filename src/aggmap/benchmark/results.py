@@ -1,6 +1,5 @@
 """Fill a results folder from a run's intermediate files: tables, maps, models and provenance."""
 
-import json
 import shutil
 from collections import defaultdict
 from collections.abc import Callable, Collection
@@ -14,7 +13,7 @@ from aggmap.benchmark.collect import Tables, TrialTables
 from aggmap.benchmark.mapping import whole_map
 from aggmap.benchmark.pictures import examples
 from aggmap.benchmark.progress import UNSAVED, Progress
-from aggmap.benchmark.provenance import describe_dataset, describe_hardware, describe_software
+from aggmap.benchmark.provenance import describe_dataset, describe_run, gap
 from aggmap.benchmark.splits import load_split_data
 from aggmap.datasets.overlap import Fingerprint, find_families
 from aggmap.datasets.record import Dataset
@@ -24,8 +23,7 @@ from aggmap.paper.conclusions import conclusion_table, find_outcomes, read_concl
 from aggmap.paper.reproduction import reproduction_table
 from aggmap.plan.experiments import ANALYSES, STUDY_COLUMNS, Trial
 from aggmap.plan.plan import Plan
-from aggmap.plan.specs import Entry
-from aggmap.results.keys import describe_cells
+from aggmap.spec.provenance import DatasetRecord, FinalModelRecord
 from aggmap.stats.own_metrics import all_metrics
 from aggmap.stats.significance import Families, pool_differences, rank_methods
 from aggmap.tsv import write_tsv
@@ -35,49 +33,45 @@ _OPTIONAL_TABLES = (
     *("biomarkers", "agreement", "weights", "new_samples", "reproduction", "protocols"),
     "conclusions",
 )
-_NO_MODEL = "it runs as a rule of its own, which leaves no fitted model"
 
 
 def write_results(
     plan: Plan, available: Collection[str], folder: Path, progress: Progress = UNSAVED
 ) -> None:
     """Use the ``available`` intermediate files, and record what the lack of others leaves out."""
-    provenance = _outline(plan)
     finished: defaultdict[int, set[tuple[str, str]]] = defaultdict(set)
+    missing, final_models = [], []
     for result in plan.results():
         if all(file in available for file in result.files):
             finished[id(result.trial)].add((result.method, result.what))
         else:
-            provenance["missing"].append(_about(result.trial, result.method, result.what))
+            missing.append(gap(result.trial, result.method, result.what))
 
     tables: Tables = defaultdict(list)
-    experiments = {each["name"]: each for each in provenance["experiments"]}
+    records: defaultdict[str, list[DatasetRecord]] = defaultdict(list)  # by experiment
     fingerprints: defaultdict[str, dict[str, Fingerprint]] = defaultdict(dict)
     for number, trial in enumerate(plan.trials):
-        done = finished[id(trial)]
+        done, experiment = finished[id(trial)], trial.experiment["name"]
         if ("", "data") not in done:
             continue
         files = plan.paths.data(trial.task), plan.paths.splits(trial.task)
         dataset, splits = load_split_data(*files)
-        fingerprints[trial.experiment["name"]][trial.task.dataset] = Fingerprint.of(dataset)
-        facts = describe_dataset(trial, dataset, splits)
-        facts["cells"] = describe_cells(trial, dataset, splits)
+        fingerprints[experiment][trial.task.dataset] = Fingerprint.of(dataset)
+        stored: dict[str, object] = {"plates": _store_plates(plan, trial, done, folder)}
         if ("", "map") in done:
-            facts |= _store_map(plan, trial, dataset, folder)
+            stored |= _store_map(plan, trial, dataset, folder)
         else:
             (folder / plan.map_file(trial)).unlink(missing_ok=True)  # an earlier run's
-        facts["plates"] = _store_plates(plan, trial, done, folder)
-        experiments[trial.experiment["name"]]["datasets"].append(facts)
-        provenance["final_models"] += _store_models(plan, trial, done, folder)
+        final_models += _store_models(plan, trial, done, folder)
         gathered = progress.once(f"trial{number}", TrialTables(plan, trial, dataset, done).gather)
         for name, parts in gathered.items():
             tables[name] += parts
-        facts["hardware"] = describe_hardware(gathered.get("scores", []))
+        record = describe_dataset(plan, trial, dataset, splits, gathered)
+        records[experiment].append(record.model_copy(update=stored))
 
     families = {name: find_families(datasets) for name, datasets in fingerprints.items()}
     for name, family_of in families.items():
-        for facts in experiments[name]["datasets"]:
-            facts["family"] = family_of[facts["id"]]
+        records[name] = [it.model_copy(update={"family": family_of[it.id]}) for it in records[name]]
     rank = partial(rank_methods, metrics=all_metrics(plan.metrics))
     tables["ranks"] = _by_experiment(rank, tables["summary"], families)
     tables["pooled"] = _by_experiment(pool_differences, tables["pairwise"], families)
@@ -88,36 +82,12 @@ def write_results(
         conclusions = read_conclusions(plan.workflow)
         outcomes = find_outcomes(conclusions, tables, families)
         tables["conclusions"] = [conclusion_table(conclusions, outcomes)]
-    provenance["tables"] = _write_tables(plan, tables, folder / "tables")
-    text = json.dumps(provenance, indent=1, default=str, ensure_ascii=False)
-    (folder / "provenance.json").write_text(text, encoding="utf-8")
+    written = _write_tables(plan, tables, folder / "tables")
+    ranks = tables["ranks"]
+    describe_run(plan, available, records, ranks, final_models, missing, written).save(folder)
 
 
-def _outline(plan: Plan) -> Entry:
-    config = plan.config
-    return {
-        "name": config["name"],
-        "seed": config["seed"],
-        "config": config,
-        "experiments": [{**each, "datasets": []} for each in config["experiments"]],
-        "methods": plan.methods,
-        "final_models": [],
-        "unavailable": [
-            _about(trial, method, what) | {"why": _NO_MODEL}
-            for trial in plan.trials
-            for method, what in trial.unavailable
-        ],
-        "missing": [],
-        **describe_software(),
-    }
-
-
-def _about(trial: Trial, method: str, what: str) -> Entry:
-    experiment, dataset = trial.experiment["name"], trial.task.dataset
-    return {"experiment": experiment, "dataset": dataset, "method": method, "what": what}
-
-
-def _store_map(plan: Plan, trial: Trial, dataset: Dataset, folder: Path) -> Entry:
+def _store_map(plan: Plan, trial: Trial, dataset: Dataset, folder: Path) -> dict[str, str]:
     assert trial.pictured
     files = {"map": plan.map_file(trial), "examples": plan.map_file(trial, "examples.tsv")}
     (folder / files["map"]).parent.mkdir(parents=True, exist_ok=True)
@@ -146,7 +116,7 @@ def _copy(source: StrPath, folder: Path, name: str) -> str:
 
 def _store_models(
     plan: Plan, trial: Trial, done: Collection[tuple[str, str]], folder: Path
-) -> list[Entry]:
+) -> list[FinalModelRecord]:
     # An earlier run's model may have learnt from other data. Its original stays under work/.
     for method in plan.paths.methods_with_final_models(trial.task):
         (folder / plan.model_file(trial, method)).unlink(missing_ok=True)
@@ -154,7 +124,7 @@ def _store_models(
     for cell in trial.cells_for("final"):
         if (cell.name, "final") in done:
             path = _copy(plan.paths.final(cell), folder, plan.model_file(trial, cell.name))
-            stored.append({"dataset": trial.task.dataset, "method": cell.name, "path": path})
+            stored.append(FinalModelRecord(dataset=trial.task.dataset, method=cell.name, path=path))
     return stored
 
 

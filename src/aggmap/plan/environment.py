@@ -1,7 +1,7 @@
 """The packages that jobs run with: those installed, or conda's under ``--sdm conda``."""
 
 import re
-from importlib.metadata import distributions
+from importlib.metadata import Distribution, distributions
 from pathlib import Path
 
 import yaml
@@ -14,13 +14,16 @@ from aggmap.plan.schema import read_yaml
 def installed_versions() -> dict[str, str]:
     """Each package's version. Of two with one name, the first on the path is imported."""
     versions: dict[str, str] = {}
-    for distribution in distributions():
-        # Parsing all metadata, with the packages' long descriptions, takes ten times as long.
-        text = distribution.read_text("METADATA") or distribution.read_text("PKG-INFO") or ""
-        name, version = (re.search(f"^{key}: (.+)", text, re.M) for key in ("Name", "Version"))
-        if name and version:
-            versions.setdefault(name[1].lower(), version[1])
+    for name, version in filter(None, map(name_and_version, distributions())):
+        versions.setdefault(name, version)
     return dict(sorted(versions.items()))
+
+
+def name_and_version(distribution: Distribution) -> tuple[str, str] | None:
+    # Parsing all metadata, with the packages' long descriptions, takes ten times as long.
+    text = distribution.read_text("METADATA") or distribution.read_text("PKG-INFO") or ""
+    name, version = (re.search(f"^{key}: (.+)", text, re.M) for key in ("Name", "Version"))
+    return (name[1].lower(), version[1]) if name and version else None
 
 
 def conda_environment(file: Path, folder: Path) -> Path:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import ceil
 from typing import Any
 
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -46,12 +47,12 @@ CHANCE_LINE: dict[str, Any] = {"color": GREY, "linestyle": (0, (3, 3)), "linewid
 
 
 @dataclass(frozen=True)
-class Looks:
-    """Each method's label, colour and marker, which it keeps in every figure."""
+class MethodStyles:
+    """Each method's title, colour and marker, which it keeps in every figure."""
 
     titles: dict[str, str]
 
-    def __call__(self, method: str) -> dict[str, Any]:
+    def style(self, method: str) -> dict[str, Any]:
         place = list(self.titles).index(method)
         return {
             "color": _COLOURS[place % len(_COLOURS)],
@@ -59,8 +60,8 @@ class Looks:
             "linestyle": _DASHES[place // len(_COLOURS) % len(_DASHES)],
         }
 
-    def label(self, method: str) -> str:
-        return plain(self.titles[method])
+    def label(self, method: str, most: int = 36) -> str:
+        return plain(self.titles[method], most)
 
 
 def plain(name: str, most: int = 36) -> str:
@@ -90,7 +91,13 @@ def name_rows(axes: Axes, labels: Iterable[str]) -> None:
     axes.grid(axis="x")
 
 
-def draw_estimate(axes: Axes, row: int, estimate: Any, look: dict[str, Any]) -> None:
+def draw_estimate(axes: Axes, row: int, estimate: pd.Series, style: dict[str, Any]) -> None:
     """A row of a dot plot: the mean on its interval."""
-    axes.plot([estimate["ci_low"], estimate["ci_high"]], [row, row], color=look["color"])
-    axes.plot(estimate["mean"], row, **look)
+    axes.plot([estimate["ci_low"], estimate["ci_high"]], [row, row], color=style["color"])
+    axes.plot(estimate["mean"], row, **style)
+
+
+def legend_beside(axes: Axes, handles: list, labels: list[str], title: str | None = None) -> None:
+    axes.legend(
+        handles, labels, title=title, alignment="left", loc="upper left", bbox_to_anchor=(1.03, 1)
+    )

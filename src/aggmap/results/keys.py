@@ -4,7 +4,7 @@ Unlike the digests in a run's paths, these ignore the names of files, datasets a
 """
 
 import hashlib
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 
 import numpy as np
 
@@ -13,23 +13,11 @@ from aggmap.datasets.record import Dataset
 from aggmap.plan.digest import settings_digest
 from aggmap.plan.experiments import Arm, Trial
 from aggmap.plan.specs import Cell, Entry, Method, Prefit
+from aggmap.spec.provenance import CellRecord
 
 
-@dataclass(frozen=True)
-class CellRecord:
-    """A cell as the tables name it, with its keys. ``settings_key`` is a digest of ``settings``."""
-
-    method: str
-    setting: str
-    perturbation: str
-    data_key: str
-    splits_key: str
-    settings_key: str
-    settings: Entry
-
-
-def describe_cells(trial: Trial, dataset: Dataset, splits: Splits) -> list[Entry]:
-    """A JSON-ready `CellRecord` for each of the trial's cells."""
+def describe_cells(trial: Trial, dataset: Dataset, splits: Splits) -> list[CellRecord]:
+    """A record for each of the trial's cells."""
     first_arms: dict[str, Arm] = {}
     for arm in trial.arms:
         first_arms.setdefault(arm.cell.key, arm)
@@ -38,8 +26,8 @@ def describe_cells(trial: Trial, dataset: Dataset, splits: Splits) -> list[Entry
     for arm in first_arms.values():
         settings = cell_settings(arm.cell)
         keys["settings_key"] = settings_digest(settings)
-        records.append(CellRecord(arm.cell.name, **arm.columns, **keys, settings=settings))
-    return [asdict(record) for record in records]
+        records.append(CellRecord(method=arm.cell.name, **arm.columns, **keys, settings=settings))
+    return records
 
 
 def data_key(dataset: Dataset) -> str:

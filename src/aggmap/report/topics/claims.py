@@ -1,4 +1,4 @@
-"""The page's sections on the papers' claims and conclusions: which this run covers, and how."""
+"""The papers' claims and conclusions: which this run covers, and how."""
 
 from string import ascii_lowercase
 from typing import Any
@@ -8,9 +8,7 @@ import pandas as pd
 
 from aggmap.paper.reproduction import TOLERANCES, VERDICTS
 from aggmap.report import wording
-from aggmap.report.blocks import Block, Section, Text
-from aggmap.report.findings import Finding
-from aggmap.report.tables import Table
+from aggmap.report.blocks import Block, Finding, Section, Table, Text
 from aggmap.report.wording import counted, heading, interval, number, series
 
 METRIC_NAMES = wording.METRIC_NAMES | {
@@ -45,7 +43,7 @@ def claim_section(claims: pd.DataFrame) -> Section:
     """The claims that have a value, by topic. A topic with nothing comparable is folded away."""
     finding = claim_finding(claims)
     blocks: list[Block] = [
-        Text(f"{finding.verdict} {finding.evidence} reproduction.tsv lists all, with sources."),
+        Text(f"{finding.text} reproduction.tsv lists all, with sources."),
         Text(_RULE),
     ]
     covered = claims[claims["verdict"] != "not run"]

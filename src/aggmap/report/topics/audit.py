@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from aggmap.report.blocks import Block, Section, Text
-from aggmap.report.findings import Finding
-from aggmap.report.results import Facts, Results, Trial
-from aggmap.report.tables import Table
+from aggmap.report.blocks import Block, Finding, Section, Table, Text
+from aggmap.report.results import DatasetRun, Results
+from aggmap.report.topics.leads import both_ways
 from aggmap.report.wording import METRIC_NAMES, NOTHING, counted, heading, interval, number, series
+from aggmap.spec.provenance import MethodRecord
 from aggmap.stats.intervals import ALPHA
 from aggmap.stats.significance import holm
 
@@ -17,7 +17,7 @@ _METRICS = ["roc_auc", "accuracy"]
 
 # Paired differences by dataset and setting: a row for each metric, or for each noise SD.
 Cases = dict[tuple[str, str], pd.DataFrame]
-Pick = Callable[[Trial], pd.DataFrame | None]
+Pick = Callable[[DatasetRun], pd.DataFrame | None]
 
 
 @dataclass(frozen=True)
@@ -100,19 +100,19 @@ class Question:
             yield f"{text}\nSD {level:g}" if self.under_noise else text
 
 
-def audit_questions(run: Results) -> list[Question]:
+def audit_questions(results: Results) -> list[Question]:
     """Those that a run with a ``published`` experiment can answer."""
-    if all(experiment.facts["protocol"] != "published" for experiment in run.experiments):
+    if all(experiment.record.protocol != "published" for experiment in results.experiments):
         return []
-    entries = run.provenance["methods"]
+    entries = results.provenance.methods
 
-    def noise(is_rival: Callable[[Facts, Facts], bool]) -> Cases:
-        return _cases(run, lambda trial: _under_noise(trial, entries, is_rival))
+    def noise(is_rival: Callable[[MethodRecord, MethodRecord], bool]) -> Cases:
+        return _cases(results, lambda run: _under_noise(run, entries, is_rival))
 
     questions = [
         Question(
             "Does the protocol matter?",
-            *("the published protocol", "the strict one", _protocol_cases(run)),
+            *("the published protocol", "the strict one", _protocol_cases(results)),
             remark="The protocols differ in what the map sees, but also in their folds and "
             "settings. Scores are paired by patient, so the intervals leave out the luck of "
             "training. protocols.tsv has both scores, and the losses.",
@@ -121,14 +121,14 @@ def audit_questions(run: Results) -> list[Question]:
         Question(
             "How much comes from pre-fitting on test samples?",
             *("a map of all samples", "a map of the training samples"),
-            _cases(run, lambda trial: _levels(trial, "prefit", "all", "train")),
+            _cases(results, lambda run: _levels(run, "prefit", "all", "train")),
             remark="Folds and settings are the same. Only the samples behind the map and its "
             "scaling change, though a refitted map also differs by chance.",
         ),
         Question(
             "Does AggMap beat a random layout?",
             *("AggMap", "a random layout"),
-            _cases(run, lambda trial: _levels(trial, "layouts", "umap", "random")),
+            _cases(results, lambda run: _levels(run, "layouts", "umap", "random")),
             remark="Both have the same channels, so only the features' positions differ.",
         ),
         Question(
@@ -149,34 +149,37 @@ def audit_questions(run: Results) -> list[Question]:
 def audit_section(questions: list[Question]) -> Section:
     sections: list[Block] = []
     for question in questions:
-        finding = question.finding()
-        answer = Text(f"{finding.verdict} {finding.evidence} {question.remark}".strip())
+        answer = Text(f"{question.finding().text} {question.remark}".strip())
         sections.append(Section(question.title, [answer, question.table()]))
     return Section("Audit of the protocol", sections)
 
 
-def _protocol_cases(run: Results) -> Cases:
-    if "protocols" not in run.overall:
+def _protocol_cases(results: Results) -> Cases:
+    if "protocols" not in results.tables:
         return {}
-    titles = {it.facts["id"]: it.title for each in run.experiments for it in each.trials}
+    titles = {run.record.id: run.title for each in results.experiments for run in each.datasets}
     cases: Cases = {}
     keys = ["dataset", "method", "cut_down", "published_experiment", "strict_experiment"]
-    for (dataset, method, cut_down, *pair), rows in run.overall["protocols"].groupby(
+    for (dataset, method, cut_down, *pair), rows in results.tables["protocols"].groupby(
         keys, sort=False
     ):
-        setting = run.method_titles[method] + ", cut down" * bool(cut_down)
+        setting = _labelled(results.methods.titles[method], cut_down)
         _add(cases, titles[dataset], setting, series(map(str, pair)), _by_metric(rows))
     return cases
 
 
-def _cases(run: Results, pick: Pick) -> Cases:
+def _cases(results: Results, pick: Pick) -> Cases:
     cases: Cases = {}
-    for experiment in run.experiments:
-        setting = experiment.facts["protocol"] + ", cut down" * bool(experiment.facts["cut_down"])
-        for trial in experiment.having("contrasts"):
-            if (rows := pick(trial)) is not None:
-                _add(cases, trial.title, setting, experiment.name, rows)
+    for experiment in results.experiments:
+        setting = _labelled(experiment.record.protocol, experiment.record.cut_down)
+        for run in experiment.having("summary", "contrasts"):
+            if (rows := pick(run)) is not None:
+                _add(cases, run.title, setting, experiment.record.name, rows)
     return cases
+
+
+def _labelled(setting: str, cut_down: str) -> str:
+    return f"{setting}, cut down" if cut_down else setting
 
 
 def _add(cases: Cases, dataset: str, setting: str, origin: str, rows: pd.DataFrame) -> None:
@@ -186,50 +189,47 @@ def _add(cases: Cases, dataset: str, setting: str, origin: str, rows: pd.DataFra
         cases[dataset, f"{setting}, {origin}"] = rows
 
 
-def _levels(trial: Trial, study: str, first: str, second: str) -> pd.DataFrame | None:
-    rows = _contrast(trial, study, first, second)
+def _levels(run: DatasetRun, study: str, first: str, second: str) -> pd.DataFrame | None:
+    rows = _contrast(run, study, first, second)
     return _by_metric(rows) if len(rows) else None
 
 
 def _under_noise(
-    trial: Trial, entries: dict[str, Facts], is_rival: Callable[[Facts, Facts], bool]
+    run: DatasetRun,
+    entries: dict[str, MethodRecord],
+    is_rival: Callable[[MethodRecord, MethodRecord], bool],
 ) -> pd.DataFrame | None:
     """The first five-channel network against its first rival, in the order of the config."""
-    methods = trial.tables["summary"]["method"].unique()
+    methods = run.tables["summary"]["method"].unique()
     for network in (it for it in methods if _channels(entries[it]) == 5):
         for rival in (it for it in methods if is_rival(entries[it], entries[network])):
-            rows = _contrast(trial, "noise", network, rival).query("metric == 'accuracy'")
+            rows = _contrast(run, "noise", network, rival).query("metric == 'accuracy'")
             levels = rows["condition"].str.removeprefix("noise_sd=").astype(float)
             if (levels > 0).any():
                 return rows.set_axis(levels.to_numpy()).sort_index()
     return None
 
 
-def _contrast(trial: Trial, study: str, first: str, second: str) -> pd.DataFrame:
+def _contrast(run: DatasetRun, study: str, first: str, second: str) -> pd.DataFrame:
     """``first`` minus ``second``, whichever way round the table has them."""
-    rows = trial.tables["contrasts"].pipe(lambda table: table[table["study"] == study])
-    forward = rows[(rows["first"] == first) & (rows["second"] == second)]
-    back = rows[(rows["first"] == second) & (rows["second"] == first)]
-    mirrored = back.assign(
-        difference=-back["difference"], ci_low=-back["ci_high"], ci_high=-back["ci_low"]
-    )
-    return forward if len(forward) else mirrored
+    rows = both_ways(run.tables["contrasts"], "first", "second")
+    return rows[(rows["study"] == study) & (rows["first"] == first) & (rows["second"] == second)]
 
 
 def _by_metric(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.set_index("metric").loc[_METRICS]
 
 
-def _channels(entry: Facts) -> int | None:
-    return entry["params"].get("layout__n_channels") if entry.get("layout") == "umap" else None
+def _channels(entry: MethodRecord) -> object:
+    return entry.params.get("layout__n_channels") if entry.layout == "umap" else None
 
 
-def _has_one_channel(entry: Facts, network: Facts) -> bool:
+def _has_one_channel(entry: MethodRecord, network: MethodRecord) -> bool:
     """Whether it is ``network`` in all but its title and its single channel."""
-    single = network["params"] | {"layout__n_channels": 1}
-    return entry == network | {"title": entry["title"], "params": single}
+    single = network.params | {"layout__n_channels": 1}
+    twin = network.model_copy(update={"title": entry.title, "params": single})
+    return entry.model_dump() == twin.model_dump()
 
 
-def _is_forest(entry: Facts, _network: Facts) -> bool:
-    plain = not entry.get("reduction")
-    return plain and entry.get("estimator", "").endswith(".RandomForestClassifier")
+def _is_forest(entry: MethodRecord, _network: MethodRecord) -> bool:
+    return not entry.reduction and (entry.estimator or "").endswith(".RandomForestClassifier")

@@ -1,0 +1,68 @@
+"""Read from a fitted model what was done to the table, and keep that beside its fold."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from aggmap.plan.specs import Method
+from aggmap.spec.fit_record import FitRecord, Step
+
+FIT_FILE = "fit.json"
+
+# What a layout puts in place of a missing value follows from its scaling.
+_FILLED_WITH = {"minmax": "minimum", "standard": "mean", None: "zero"}
+
+
+def save_fit_record(record: FitRecord, folder: Path) -> None:
+    (folder / FIT_FILE).write_text(json.dumps(asdict(record)), encoding="utf-8")
+
+
+def searched_parameters(method: Method) -> tuple[str, ...]:
+    """Those that are not the same in all of the method's settings."""
+    names = sorted({name for grid in method.grid for name in grid})
+    return tuple(
+        name
+        for name in names
+        if len({repr(value) for grid in method.grid for value in grid.get(name, ["unset"])}) > 1
+    )
+
+
+def model_steps(model: Any, method: Method, features: Sequence[str]) -> tuple[Step, ...]:
+    """The steps of a model that the engine fitted on a table with the columns ``features``."""
+    if method.layout:
+        return tuple(_layout_steps(model.layout_)) if hasattr(model, "layout_") else ()
+    steps = getattr(model, "steps", [("", None)])
+    # Without steps of the engine's, the model is the user's estimator, which may have its own.
+    return pipeline_steps(steps[:-1], features) if steps[-1][0] == "estimator" else ()
+
+
+def pipeline_steps(steps: Sequence[tuple[str, Any]], features: Sequence[str]) -> tuple[Step, ...]:
+    """For the fitted `preprocessing_steps`."""
+    names, records = np.array(features, dtype=object), []
+    for name, step in steps:
+        names = step.get_feature_names_out(names)
+        match name:
+            case "filter":
+                records.append(Step("filter", len(names), min_variance=step.min_variance))
+            case "impute":
+                records.append(Step("impute", len(names), step.strategy))
+            case "scale" | "scale_first":
+                records.append(Step("scale", len(names), "standard"))
+            case "select":
+                records.append(Step("select", len(names)))
+            case _:
+                records.append(Step("reduce", len(names), type(step).__name__))
+    return tuple(records)
+
+
+def _layout_steps(layout: Any) -> Iterator[Step]:
+    n_features, n_channels = len(layout.features_), layout.image_shape_[2]
+    yield Step("filter", n_features, min_variance=layout.variance_threshold)
+    yield Step("impute", n_features, _FILLED_WITH.get(layout.scaling, "median"))
+    yield Step("scale", n_features, layout.scaling or "none")
+    placement = str(getattr(layout, "embedding", type(layout).__name__))
+    yield Step("map", n_features, placement, n_channels=n_channels)

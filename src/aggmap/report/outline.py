@@ -1,0 +1,115 @@
+"""The report's topics in their order. It is written once, as HTML and as Markdown."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import matplotlib.style
+
+from aggmap.report.blocks import Block, Finding, Outline, Section, Text
+from aggmap.report.gallery import Gallery
+from aggmap.report.render import to_html, to_markdown
+from aggmap.report.results import DatasetRun, ExperimentRun, Results
+from aggmap.report.style import STYLE
+from aggmap.report.topics import (
+    audit,
+    biomarkers,
+    caveats,
+    claims,
+    comparison,
+    levels,
+    maps,
+    measures,
+    methods,
+    ranks,
+    records,
+    verdict,
+)
+
+_MOST_EXPERIMENTS_UNFOLDED = 2
+
+
+def write_report(folder: Path) -> None:
+    """Add ``report.html``, ``tables.md`` and ``figures/`` to a folder of results."""
+    gallery = Gallery(folder / "figures")
+    gallery.folder.mkdir(exist_ok=True)
+    with matplotlib.style.context(["default", STYLE]):
+        report = outline(Results.load(folder), gallery)
+    (folder / "report.html").write_text(to_html(report), encoding="utf-8")
+    (folder / "tables.md").write_text(to_markdown(report), encoding="utf-8")
+
+
+def outline(results: Results, gallery: Gallery) -> Outline:
+    provenance, tables = results.provenance, results.tables
+    on_paper, sections = [], claims.conclusion_sections(tables.get("conclusions"))
+    if "reproduction" in tables:
+        on_paper.append(claims.claim_finding(tables["reproduction"]))
+        sections.append(claims.claim_section(tables["reproduction"]))
+    if questions := audit.audit_questions(results):
+        on_paper += [question.finding() for question in questions]
+        sections.append(audit.audit_section(questions))
+
+    findings = [Section("The paper, checked", [*on_paper])] if on_paper else []
+    is_long = len(results.experiments) > _MOST_EXPERIMENTS_UNFOLDED
+    for experiment in results.experiments:
+        opening: list[Block] = [*caveats.warnings([experiment])]
+        if on_paper and is_long:  # the findings of so many would bury those on the paper
+            if experiment.having("summary"):
+                opening += experiment_findings(experiment)
+        else:
+            found: list[Block] = [*experiment_findings(experiment)] or [Text("No results yet.")]
+            findings.append(Section(experiment.record.name, found))
+        topics = list(_experiment_sections(experiment, gallery, folded=is_long))
+        if len(results.experiments) == 1:
+            sections += topics
+        elif topics:
+            sections.append(Section(experiment.record.name, [*opening, *topics]))
+
+    return Outline(
+        title=provenance.name,
+        kind="Partial benchmark report" if provenance.missing else "Benchmark report",
+        byline=f"{provenance.created[:10]} · seed {provenance.seed} · made with aggmap-bench",
+        warnings=[*caveats.missing_work(results), *caveats.warnings(results.experiments)],
+        sections=[
+            Section("Findings", [*findings] if len(findings) > 1 else findings[0].blocks),
+            *sections,
+            *records.data_sections(results),
+            methods.methods_section(provenance),
+            records.provenance_section(results),
+        ],
+    )
+
+
+def experiment_findings(experiment: ExperimentRun) -> list[Finding]:
+    findings = [_dataset_finding(run) for run in experiment.datasets]
+    if not experiment.record.ranking:
+        return findings
+    results, metric = experiment.results, experiment.record.ranking.metric
+    titles, metric_title = results.methods.titles, results.metrics[metric].title
+    return [ranks.rank_finding(ranks.mean_ranks(experiment), titles, metric_title), *findings]
+
+
+def _dataset_finding(run: DatasetRun) -> Finding:
+    if "summary" in run.tables:
+        return verdict.comparison_finding(run)
+    if finding := measures.first_finding(run):
+        return finding
+    if run.is_unfinished:
+        return run.finding("No results yet.")
+    return run.finding("Mapped for pictures only; no method was scored.")
+
+
+def _experiment_sections(
+    experiment: ExperimentRun, gallery: Gallery, folded: bool
+) -> Iterator[Section]:
+    studies = experiment.results.provenance.studies
+    scored = [name for name, study in studies.items() if study.column]
+    for name in (name for name in studies if name not in scored):
+        yield from measures.study_section(name, experiment, gallery)
+    sections = [
+        *comparison.comparison_section(experiment, gallery),
+        *(part for name in scored for part in levels.study_section(name, experiment, gallery)),
+        *biomarkers.biomarker_section(experiment, gallery),
+        *maps.map_section(experiment, gallery),
+    ]
+    yield from (replace(section, folded=folded) for section in sections)

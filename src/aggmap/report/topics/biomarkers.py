@@ -1,0 +1,167 @@
+"""The features that matter to each model, and whether its folds agree on them."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from aggmap.benchmark.biomarkers import LEVEL, STABLE_SHARE
+from aggmap.report.blocks import Block, Section, Table, Text
+from aggmap.report.gallery import Gallery
+from aggmap.report.grid_svg import grid_svg
+from aggmap.report.map_figures import plot_saliency, plot_top_features
+from aggmap.report.results import DatasetRun, ExperimentRun
+from aggmap.report.topics.maps import load_layout
+from aggmap.report.topics.verdict import against_chance
+from aggmap.report.wording import (
+    NOTHING,
+    heading,
+    number,
+    optional,
+    p_clause,
+    p_value,
+    series,
+    yes_or_no,
+)
+from aggmap.stats.intervals import ALPHA
+
+_MOST_CLASSES_DRAWN = 3
+_MOST_BIOMARKERS = 20
+_COMPARED = {"cohorts": " within cohorts", "fixed": " without the test set"}
+
+
+def biomarker_section(experiment: ExperimentRun, gallery: Gallery) -> Iterator[Section]:
+    opening = Text(
+        "A feature's importance is what it contributes to a model's predictions, averaged "
+        "over folds. It shows what the model uses, which need not be a cause, and correlated "
+        "features can stand in for each other. A model uses noise too, so an importance above "
+        "0 is no evidence by itself. A feature is called stable if it is in the top "
+        f"list of {STABLE_SHARE:.0%} of the folds and differs between classes (q < {LEVEL})."
+    )
+    if runs := experiment.having("biomarkers"):
+        details = experiment.by_dataset(runs, partial(_details, gallery=gallery))
+        yield Section("Features that matter", [opening, *details])
+
+
+def _details(run: DatasetRun, gallery: Gallery) -> list[Block]:
+    """One method in full, by preference one that learns from the map; the others folded away."""
+    table, entries = run.tables["biomarkers"], run.experiment.results.provenance.methods
+    first, *others = sorted(table["method"].unique(), key=lambda name: not entries[name].layout)
+    layout = load_layout(run) if run.record.map else None
+    blocks = _judged_table(run, first)
+    by_class = list(table[table["method"] == first].groupby("class", sort=False))
+    for name, rows in by_class[:_MOST_CLASSES_DRAWN]:
+        suffix = name if len(by_class) > 1 else ""
+        subject = f"{run.methods.titles[first]}, class {name}"
+        caption = f"the most important features for {subject}."
+        blocks.append(gallery.add(plot_top_features(rows), run, "top_features", caption, suffix))
+        if layout is not None:
+            importance = rows.set_index("feature")["importance"]
+            figure, hover = plot_saliency(layout, importance), grid_svg(layout, importance)
+            caption = f"importance on the feature map, for {subject}."
+            blocks.append(gallery.add_map(figure, run, "saliency", caption, suffix, hover=hover))
+    blocks.append(Section("Agreement between folds", [agreement_table(run)], folded=True))
+    for method in others:
+        title = f"Top features of {run.methods.titles[method]}"
+        blocks.append(Section(title, _judged_table(run, method), folded=True))
+    return blocks
+
+
+def _judged_table(run: DatasetRun, method: str) -> list[Block]:
+    trusted, judgement = agreement_finding(run, method)
+    return [Text(judgement, warning=not trusted), biomarker_table(run, method)]
+
+
+def agreement_finding(run: DatasetRun, method: str) -> tuple[bool, str]:
+    """Whether a method's top features can be trusted, and why."""
+    title = run.methods.titles[method]
+    rows = run.tables["agreement"]
+    rows = rows[(rows["method"] == method) & rows["p_value"].notna()]
+    if rows.empty:
+        return False, (
+            f"Whether the top features of {title} would recur cannot be judged from one fold "
+            "of test samples. Treat them as leads to be tested on other samples."
+        )
+    at_chance = rows[~rows["above_chance"].astype(bool)]
+    if len(at_chance):
+        where = f" for {series(at_chance['class'], most=5)}" if len(at_chance) < len(rows) else ""
+        return False, (
+            f"Agreement between the folds of {title} is at chance{where}, so a high rank is no "
+            "evidence of a biomarker; only a feature's own q-value is. "
+            f"{_agreement_figures(at_chance, len(rows) > 1)} To count, both p and q must be "
+            f"below {ALPHA}."
+        )
+    text = (
+        f"The folds of {title} agree more than by chance. {_agreement_figures(rows, len(rows) > 1)}"
+    )
+    if method in run.ranking and not against_chance(run, method, n_candidates=1)[0]:
+        return False, f"{text} But the model is not shown to beat chance, so this may mean little."
+    return True, text
+
+
+def _agreement_figures(rows: pd.DataFrame, name_class: bool) -> str:
+    """What the verdict rests on. Of several classes, the one with the weakest evidence."""
+    row = rows.loc[rows["p_value"].idxmax()]
+    features = "feature" if row["best_k"] == 1 else f"{row['best_k']} features"
+    text = (
+        f"where they agree best, two folds share {row['best_overlap']:.0%} of their top "
+        f"{features}, against {row['best_chance_overlap']:.0%} by chance "
+        f"({p_clause(row['overlap_p_value'])}), and the best q-value of a recurring feature is "
+        f"{p_value(row['best_q_value'])}."
+    )
+    return f"The evidence is weakest for {row['class']}: {text}" if name_class else heading(text)
+
+
+def biomarker_table(run: DatasetRun, method: str) -> Table:
+    table = run.tables["biomarkers"].pipe(lambda rows: rows[rows["method"] == method])
+    top = max(3, _MOST_BIOMARKERS // table["class"].nunique())
+    table = table[table["importance"] > 0].groupby("class").head(top)
+    decimals = max(0, 3 - int(np.ceil(np.log10(table["importance"].max())))) if len(table) else 0
+    return Table(
+        f"{run.title}: the features that matter most to {run.methods.titles[method]}. The "
+        "direction is the feature's level in that class, and q its rank-sum p-value"
+        f"{_COMPARED.get(run.record.design, '')}, corrected for multiple testing. "
+        "biomarkers.tsv has the full list.",
+        ["Feature", "Class", "Direction", "Importance", "SD", "Folds in top", "Stable", "q"],
+        [
+            [
+                *(
+                    row["feature"],
+                    row["class"],
+                    row["direction"] if pd.notna(row["direction"]) else "",
+                ),
+                *(optional(row[name], f".{decimals}f") for name in ("importance", "importance_sd")),
+                optional(row["top_k_share"], ".0%"),
+                yes_or_no(row["stable"]),
+                p_value(row["q_value"]),
+            ]
+            for _, row in table.iterrows()
+        ],
+        n_names=3,
+    )
+
+
+def agreement_table(run: DatasetRun) -> Table:
+    table = run.tables["agreement"]
+    return Table(
+        f"{run.title}: how far two folds agree on their top features. Of all lists of up to "
+        f"{table['top_k'].iloc[0]}, the one with the clearest agreement is shown, and p allows for "
+        "that choice. q is the best of any feature that most folds list.",
+        [
+            *("Method", "Class", "Top", "Overlap", "By chance", "p", "q"),
+            *("Above chance", "Rank correlation"),
+        ],
+        [
+            [
+                *(run.methods.titles[row["method"]], row["class"]),
+                str(row["best_k"] or NOTHING),
+                *(optional(row[name], ".0%") for name in ("best_overlap", "best_chance_overlap")),
+                *(p_value(row[name]) for name in ("overlap_p_value", "best_q_value")),
+                yes_or_no(row["above_chance"]) if pd.notna(row["p_value"]) else "cannot be judged",
+                number(row["rank_correlation"]),
+            ]
+            for _, row in table.iterrows()
+        ],
+        n_names=2,
+    )

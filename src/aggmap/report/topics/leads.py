@@ -1,0 +1,52 @@
+"""Paired tests from the side of the best: of methods, or of a study's levels."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from aggmap.report.blocks import Table
+from aggmap.report.wording import interval, number, p_value, yes_or_no
+from aggmap.stats.intervals import ALPHA
+
+
+def both_ways(pairs: pd.DataFrame, first: str, second: str) -> pd.DataFrame:
+    """Each difference ``first`` minus ``second``, and the same pair the other way round."""
+    mirrored = pairs.rename(
+        columns={first: second, second: first, "ci_low": "ci_high", "ci_high": "ci_low"}
+    )
+    mirrored[["difference", "ci_low", "ci_high"]] *= -1
+    return pd.concat([pairs, mirrored])
+
+
+def leads_of_best(
+    pairs: pd.DataFrame | None,
+    metric: str,
+    ranking: Sequence[str],
+    first: str = "method",
+    second: str = "other",
+) -> pd.DataFrame:
+    """The lead of ``ranking[0]`` over each other one that it was tested against, best first."""
+    if pairs is None:
+        return pd.DataFrame(columns=["p_holm"])
+    both = both_ways(pairs[pairs["metric"] == metric], first, second)
+    leads = both[both[first].isin(ranking[:1])].set_index(second)
+    return leads.loc[[rival for rival in ranking if rival in leads.index]]
+
+
+def lead_table(subject: str, leads: pd.DataFrame, names: Mapping[str, str]) -> Table:
+    return Table(
+        f"{subject}, by paired tests. Holm's adjustment covers all pairs; the intervals are not "
+        "adjusted.",
+        ["Against", "Lead", "95% interval", "p", "Holm-adjusted p", "Distinguishable"],
+        [
+            [
+                names[rival],
+                number(lead["difference"]),
+                interval(lead["ci_low"], lead["ci_high"]),
+                p_value(lead["p_value"]),
+                p_value(lead["p_holm"]),
+                yes_or_no(lead["p_holm"] < ALPHA),
+            ]
+            for rival, lead in leads.iterrows()
+        ],
+    )

@@ -1,0 +1,82 @@
+"""The comparison of methods in words. No sentence claims more than its interval or test shows."""
+
+from math import comb
+
+import numpy as np
+from scipy.special import ndtri
+
+from aggmap.report.blocks import Finding
+from aggmap.report.results import DatasetRun
+from aggmap.report.topics.leads import leads_of_best
+from aggmap.report.wording import interval, number, p_clause, series
+from aggmap.stats.intervals import ALPHA
+
+
+def comparison_finding(run: DatasetRun) -> Finding:
+    """Who leads, by how much, and whether that differs from the runner-up and from chance."""
+    leader, *others = (run.methods.titles[method] for method in run.ranking)
+    best = run.scores(run.metric).loc[run.ranking[0]]
+    informative, on_chance = against_chance(run, run.ranking[0], len(run.ranking))
+    verdict, against_others = _against_others(run)
+    if not informative:
+        verdict = f"{leader} {'scores highest, but ' * bool(others)}is not shown to beat chance."
+    elif not others:
+        verdict = f"{leader}, the only method scored, beats chance."
+    sentences = [
+        f"{leader} reaches a mean {run.metric_title} of {number(best['mean'])} "
+        f"(95% interval {interval(best['ci_low'], best['ci_high'])}){on_chance}.",
+        *against_others,
+    ]
+    if run.is_unfinished:
+        sentences.append("Some work on this dataset is missing, so this may change.")
+    return run.finding(verdict, " ".join(sentences))
+
+
+def against_chance(run: DatasetRun, method: str, n_candidates: int) -> tuple[bool, str]:
+    row, chance = run.scores(run.metric).loc[method], run.chance(run.metric)
+    level = f"chance ({number(chance)})"
+    if np.isnan(row["ci_low"]):
+        return False, f", which cannot be told from {level} without an interval"
+    if row["ci_low"] <= chance:
+        return False, f", which is not distinguishably above {level}"
+    # The best of many lucky methods would clear a plain interval too often: Bonferroni's margin.
+    widening = ndtri(ALPHA / 2 / n_candidates) / ndtri(ALPHA / 2)
+    if row["mean"] - widening * (row["mean"] - row["ci_low"]) <= chance:
+        return False, f", above {level} by too little for the best of {n_candidates} methods"
+    return True, f", clearly above {level}"
+
+
+def _against_others(run: DatasetRun) -> tuple[str, list[str]]:
+    titles = run.methods.titles
+    leads = leads_of_best(run.tables.get("pairwise"), run.metric, run.ranking)
+    leader = titles[run.ranking[0]]
+    if len(run.ranking) == 1 or len(leads) < len(run.ranking) - 1:
+        return f"{leader} scores highest; its lead has not been tested.", []
+    runner_up, lead = titles[leads.index[0]], leads.iloc[0]
+    beaten = leads["p_holm"] < ALPHA
+    tied = [titles[method] for method in leads.index[leads["difference"].round(12) == 0]]
+    span = f"95% interval {interval(lead['ci_low'], lead['ci_high'])}"
+    if tied:
+        verdict = f"{series([leader, *tied], most=3)} tie for the lead."
+        gap = f"{runner_up} scores the same (difference: {span})"
+    else:
+        adjusted = "Holm-adjusted " * (len(leads) > 1)
+        gap = (
+            f"Its lead over {runner_up} is {number(lead['difference'])} "
+            f"({span}; {adjusted}{p_clause(lead['p_holm'])})"
+        )
+        if lead["p_value"] < ALPHA <= lead["p_holm"]:
+            gap += ", which could be luck among so many pairs of methods"
+        verdict = f"{leader} scores highest, but cannot be told apart from {runner_up}."
+        if beaten.iloc[0]:
+            rivals = "every other method" if beaten.all() and len(leads) > 1 else runner_up
+            verdict = f"{leader} leads, and is distinguishably better than {rivals}."
+    sentences = [f"{gap}."]
+    if len(leads) > 1 and not beaten.all():
+        names = series((titles[method] for method in leads.index[beaten]), most=5)
+        shown = f"shown to be better than {beaten.sum()} of the {len(leads)} others: {names}"
+        sentences.append(
+            f"With all {comb(len(run.ranking), 2)} pairs of methods allowed for, {leader} is "
+            f"{shown if names else 'not shown to be better than any other'}."
+        )
+    return verdict, sentences

@@ -1,0 +1,56 @@
+"""What one fit really did. Plain dataclasses, so that a training job imports nothing for them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Step:
+    """One step between the table and the estimator, as fitted on a fold's training rows.
+
+    Attributes
+    ----------
+    kind : str
+        "filter" keeps features by their variance, and "select" by an F-test between the classes.
+    n_features : int
+        How many features left the step.
+    variant : str
+        For "impute", what replaced a missing value. For "scale", the scaling. For "reduce", the
+        estimator's class. For "map", the embedding, or the layout's class if it has none.
+    min_variance : float, optional
+        Of a filter.
+    n_channels : int, optional
+        Of a map.
+    """
+
+    kind: Literal["filter", "impute", "scale", "reduce", "select", "map"]
+    n_features: int
+    variant: str = ""
+    min_variance: float | None = None
+    n_channels: int | None = None
+
+
+@dataclass(frozen=True)
+class FitRecord:
+    """One method on one outer fold.
+
+    Attributes
+    ----------
+    kind : str
+        "refitted" on all training rows; made of the "inner_models" of its inner folds; an
+        "ensemble" of other methods; or "external" code in a user's rule.
+    n_features : int, optional
+        How many features the estimator got. An ensemble gets none.
+    searched : tuple of str
+        The parameters whose value the inner folds chose by ``tuned_by``.
+    tuned_epochs : bool
+        Whether the inner folds' validation curves gave the number of epochs.
+    """
+
+    kind: Literal["refitted", "inner_models", "ensemble", "external"]
+    n_features: int | None = None
+    steps: tuple[Step, ...] = ()
+    searched: tuple[str, ...] = ()
+    tuned_by: str | None = None
+    tuned_epochs: bool = False
+    n_inner_folds: int | None = None
