@@ -11,6 +11,7 @@ steps is charged only for its own jobs. New samples are predicted if the entry h
 import argparse
 import json
 import os
+import re
 import resource
 import shutil
 import subprocess
@@ -36,14 +37,14 @@ RETRAINING = ("imbalance", "label_noise")
 
 def main():
     options = parse_arguments()
-    checkouts = [HERE.parent, *(path.resolve() for path in options.against)]
+    checkouts = {"this": HERE.parent} | {str(path): path.resolve() for path in options.against}
     rows = []
     for table in options.tables:
         name, entry = read_entry(table)
-        for checkout in checkouts:
+        for label, checkout in checkouts.items():
             with tempfile.TemporaryDirectory() as folder:
                 for step, config in steps(name, entry, options):
-                    about = {"checkout": str(checkout), "table": name, "step": step}
+                    about = {"checkout": label, "table": name, "step": step}
                     rows += [about | job for job in run(checkout, config, Path(folder))]
                     print(*about.values(), "done", file=sys.stderr)
 
@@ -100,7 +101,7 @@ def read_entry(table):
     files, text = local_files(DatasetSpec.parse(given)), json.dumps(given)
     for file in {*files, given.get("predict")} - {None}:
         text = text.replace(json.dumps(file), json.dumps(str(Path(file).resolve())))
-    return Path(files[0]).name.partition(".")[0], json.loads(text)
+    return re.sub(r"\W", "_", Path(files[0]).name), json.loads(text)
 
 
 def steps(name, entry, options):
