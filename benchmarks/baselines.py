@@ -33,21 +33,19 @@ from aggmap.benchmark.splits import make_splits
 from aggmap.datasets.record import Dataset
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.specs import Cell, Task
-from aggmap.spec.dataset import DatasetSpec
 
 ROOT = Path(__file__).resolve().parents[1]
 METHODS = ("lgr", "svm", "svm_linear", "knn", "rf", "xgb", "lgb")
-TASK = Task("benchmark", "strict", DatasetSpec())
 
 
-def engine(method, dataset, fold):
+def engine(task, method, dataset, fold):
     """The chosen setting and the test probabilities, by whichever checkout was imported."""
-    trained = train(Cell(TASK, "method", method), dataset, fold)
+    trained = train(Cell(task, "method", method), dataset, fold)
     return dict(trained.chosen), trained.model.predict_proba(dataset.table.iloc[fold.test])
 
 
-def grid_search(method, dataset, fold):
-    seed = derive_seed(TASK.seed, "model", fold.name)
+def grid_search(task, method, dataset, fold):
+    seed = derive_seed(task.seed, "model", fold.name)
     estimator, prefix = make_estimator(method.estimator, method.params, seed), "last__"
     if not hasattr(estimator, "predict_proba"):
         folds = StratifiedKFold(5, shuffle=True, random_state=seed)
@@ -71,12 +69,15 @@ def grid_search(method, dataset, fold):
 
 def contend(contender, checkout, method_id, data, result):
     """What runs in the fresh process. Imports are not timed."""
-    method = Catalogue(Path(checkout, "workflow"), {}).method(method_id, TASK)
+    catalogue = Catalogue(Path(checkout, "workflow"), {})
+    # Any plain entry will do, in the form that this checkout gives entries.
+    task = Task("benchmark", "strict", catalogue.dataset("wdbc", "strict"))
+    method = catalogue.method(method_id, task)
     import_module(method.estimator.rpartition(".")[0])
     dataset = Dataset.load(data)
-    fold = make_splits(dataset, TASK).outer[0]
+    fold = make_splits(dataset, task).outer[0]
     function = {"engine": engine, "grid_search": grid_search}[contender]
-    (chosen, probabilities), seconds = timed(function, method, dataset, fold)
+    (chosen, probabilities), seconds = timed(function, task, method, dataset, fold)
     Path(result).write_bytes(pickle.dumps((chosen, probabilities, seconds["cpu"])))
 
 

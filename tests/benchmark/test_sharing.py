@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 
 from aggmap.benchmark import sharing
 from aggmap.benchmark.fitting import Fitter
-from aggmap.benchmark.preprocessing import MedianImputer
+from aggmap.benchmark.preprocessing import MedianImputer, fit_steps
 from aggmap.benchmark.span import span_coordinates
 from aggmap.errors import InputError
 from aggmap.models.svm import RadialSVC
@@ -175,9 +175,9 @@ def test_only_a_wide_table_gets_a_gram_matrix_and_only_one(
 def test_span_coordinates_keep_inner_products_and_distances(seed):
     rng = np.random.default_rng(seed)
     n_rows, rank = rng.integers(1, 15), rng.integers(0, 15)
-    training = rng.normal(size=(n_rows, rank)) @ rng.normal(size=(rank, 40)) * 10.0 ** (seed % 4)
+    training = rng.normal(size=(n_rows, rank)) @ rng.normal(size=(rank, 2100)) * 10.0 ** (seed % 4)
     training[-1] = training[0]
-    other = np.vstack([rng.normal(size=(3, 40)), training[:1]])
+    other = np.vstack([rng.normal(size=(3, 2100)), training[:1]])
 
     inside, outside = span_coordinates(training, other)
 
@@ -209,6 +209,14 @@ def test_the_imputer_gives_scikit_learns_values(seed):
 
     np.testing.assert_array_equal(imputed, expected, strict=True)
     pd.testing.assert_frame_equal(table, before)
+
+
+def test_a_scaler_fitted_in_blocks_gives_the_same_values():
+    values = np.random.default_rng(0).normal(100, 1, (150, 17_000)).astype("f4")
+    values[:, 0], values[::3, 1] = 0.1, np.nan
+    table = pd.DataFrame(values).add_prefix("f")
+    scaled, _ = fit_steps([("scale", StandardScaler())], table, np.zeros(150))
+    np.testing.assert_allclose(scaled, StandardScaler().fit_transform(values), atol=1e-5)
 
 
 def test_the_imputer_refuses_other_columns_and_infinity():

@@ -12,6 +12,7 @@ from sklearn.feature_selection import SelectKBest
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import gen_batches
 from sklearn.utils.validation import FLOAT_DTYPES, check_array, check_is_fitted, validate_data
 
 from aggmap.benchmark.estimators import make_estimator
@@ -19,6 +20,8 @@ from aggmap.errors import InputError
 from aggmap.plan.specs import Method, WideLimits
 
 Steps = list[tuple[str, Any]]
+
+_VALUES_IN_BLOCK = 2**20
 
 
 class VarianceFilter(TransformerMixin, BaseEstimator):
@@ -125,9 +128,18 @@ def _fit_in_turn(
             # Neither a narrow table nor a constant feature is a fault.
             warnings.filterwarnings("ignore", "k=.* is greater|Features (?s:.*) are constant")
             with np.errstate(invalid="ignore", divide="ignore"):
-                values = step.fit(values, codes).transform(values)
+                values = _fit(step, values, codes).transform(values)
         names = step.get_feature_names_out(names)
     return values, names
+
+
+def _fit(step: Any, values: Any, codes: np.ndarray) -> Any:
+    """A scaler makes float64 copies of what it is given. In blocks, they stay in the cache."""
+    if not isinstance(step, StandardScaler):
+        return step.fit(values, codes)
+    for rows in gen_batches(len(values), max(64, _VALUES_IN_BLOCK // values.shape[1])):
+        step.partial_fit(values[rows])
+    return step
 
 
 def apply_steps(steps: Steps, table: pd.DataFrame) -> Any:
