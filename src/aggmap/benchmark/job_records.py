@@ -1,4 +1,4 @@
-"""What each job imported and read, kept in a hidden file beside its first output."""
+"""What each job imported and read, kept under ``work/jobs/`` by the path of its first output."""
 
 import json
 import platform
@@ -32,7 +32,7 @@ class JobRecord:
     def load(cls, output: str) -> Self | None:
         """None for a file that no job of ours made."""
         file = _record_file(output)
-        return cls(**json.loads(file.read_bytes())) if file.exists() else None
+        return cls(**json.loads(file.read_bytes())) if file.is_file() else None
 
 
 def record_job(
@@ -51,9 +51,11 @@ def record_job(
         method=wildcards.get("method", ""),
         folds=sorted({path.stem for path in Path(output).glob("repeat*-fold*")}),
         packages=imported_packages(),
-        checksums={file: file_digest(file) for file in checksummed},
+        checksums={name: file_digest(name) for name in checksummed},
     )
-    _record_file(output).write_text(json.dumps(asdict(record)), encoding="utf-8")
+    file = _record_file(output)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(json.dumps(asdict(record)), encoding="utf-8")
 
 
 def jobs_behind(outputs: Iterable[str]) -> Iterator[JobRecord]:
@@ -100,4 +102,6 @@ def _top_level_modules(distribution: Distribution) -> set[str]:
 
 
 def _record_file(output: str) -> Path:
-    return Path(output).with_name(f".{Path(output).name}.job.json")
+    """Apart from the output, so that it outlives a temporary one and its folder."""
+    parts = Path(f"{output}.json").parts
+    return Path(*parts[:3], "jobs", *parts[3:])  # results/<name>/work/jobs/...
