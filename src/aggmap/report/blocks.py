@@ -1,6 +1,8 @@
 """What a report is made of. All text is plain; HTML and Markdown each escape it."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Self
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,11 @@ class Table:
     header: list[str]
     rows: list[list[str]]
     n_names: int = 1
+
+    @classmethod
+    def of(cls, caption: str, columns: Mapping[str, Iterable[str]], n_names: int = 1) -> Self:
+        rows = zip(*columns.values(), strict=True)
+        return cls(caption, list(columns), list(map(list, rows)), n_names)
 
 
 @dataclass(frozen=True)

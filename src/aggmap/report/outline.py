@@ -15,7 +15,6 @@ from aggmap.report.topics import (
     audit,
     biomarkers,
     caveats,
-    claims,
     comparison,
     levels,
     maps,
@@ -40,15 +39,8 @@ def write_report(folder: Path) -> None:
 
 
 def outline(results: Results, gallery: Gallery) -> Outline:
-    provenance, tables = results.provenance, results.tables
-    on_paper, sections = [], claims.conclusion_sections(tables.get("conclusions"))
-    if "reproduction" in tables:
-        on_paper.append(claims.claim_finding(tables["reproduction"]))
-        sections.append(claims.claim_section(tables["reproduction"]))
-    if questions := audit.audit_questions(results):
-        on_paper += [question.finding() for question in questions]
-        sections.append(audit.audit_section(questions))
-
+    provenance = results.provenance
+    on_paper, sections = _on_the_paper(results)
     findings = [Section("The paper, checked", [*on_paper])] if on_paper else []
     is_long = len(results.experiments) > _MOST_EXPERIMENTS_UNFOLDED
     for experiment in results.experiments:
@@ -78,6 +70,21 @@ def outline(results: Results, gallery: Gallery) -> Outline:
             records.provenance_section(results),
         ],
     )
+
+
+def _on_the_paper(results: Results) -> tuple[list[Finding], list[Section]]:
+    findings, sections, tables = [], [], results.tables
+    if tables.keys() & {"conclusions", "reproduction"}:
+        from aggmap.report.topics import claims  # it imports the planner, which others need not
+
+        sections += claims.conclusion_sections(tables.get("conclusions"))
+        if "reproduction" in tables:
+            findings.append(claims.claim_finding(tables["reproduction"]))
+            sections.append(claims.claim_section(tables["reproduction"]))
+    if questions := audit.audit_questions(results):
+        findings += [question.finding() for question in questions]
+        sections.append(audit.audit_section(questions))
+    return findings, sections
 
 
 def experiment_findings(experiment: ExperimentRun) -> list[Finding]:

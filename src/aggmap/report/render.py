@@ -8,17 +8,8 @@ from textwrap import indent
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from tabulate import tabulate
 
-from aggmap.report.blocks import (
-    Block,
-    Code,
-    Finding,
-    NumberedList,
-    Outline,
-    Picture,
-    Section,
-    Table,
-    Text,
-)
+from aggmap.report import blocks
+from aggmap.report.blocks import Block, Outline, Section, Table, Text
 
 # What would start emphasis, code, a link, HTML, mathematics or a new cell.
 # An underscore within a word starts nothing.
@@ -47,26 +38,26 @@ def to_markdown(outline: Outline) -> str:
     return "\n\n".join(_paragraphs([whole], level=1)) + "\n"
 
 
-def _paragraphs(blocks: Iterable[Block], level: int) -> Iterator[str]:
-    for block in blocks:
+def _paragraphs(parts: Iterable[Block], level: int) -> Iterator[str]:
+    for block in parts:
         match block:
-            case Section(title, parts):
+            case Section(title, contents):
                 yield f"{'#' * level} {_escape(title)}"
-                yield from _paragraphs(parts, level + 1)
+                yield from _paragraphs(contents, level + 1)
             case Text(text, lead_in, warning):
                 words = f"**{_escape(lead_in)}.** {_escape(text)}" if lead_in else _escape(text)
                 yield f"> {words}" if warning else words
-            case Finding(subject, size):
+            case blocks.Finding(subject, size):
                 yield f"**{_escape(subject)}** ({_escape(size)}). {_escape(block.text)}"
             case Table(caption):
                 yield f"*{_escape(caption)}*"
                 yield _grid(block) if block.rows else "There are none."
-            case Picture(caption, file):
+            case blocks.Picture(caption, file):
                 yield f"![](figures/{file})"
                 yield f"*{_escape(caption)}*"
-            case Code(text):
+            case blocks.Code(text):
                 yield indent(text, " " * 4)
-            case NumberedList(items):
+            case blocks.NumberedList(items):
                 yield "\n".join(f"{n}. {_escape(item)}" for n, item in enumerate(items, start=1))
 
 

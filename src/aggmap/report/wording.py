@@ -40,8 +40,8 @@ def estimate(row: pd.Series) -> str:
     return f"{number(row['mean'])}\n({interval(row['ci_low'], row['ci_high'], tight=True)})"
 
 
-def optional(value: float, form: str) -> str:
-    return NOTHING if pd.isna(value) else format(value, form)
+def formatted(values: pd.Series, form: str) -> list[str]:
+    return [NOTHING if pd.isna(value) else format(value, form) for value in values]
 
 
 def yes_or_no(truth: bool) -> str:

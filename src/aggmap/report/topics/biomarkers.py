@@ -16,9 +16,9 @@ from aggmap.report.topics.maps import load_layout
 from aggmap.report.topics.verdict import against_chance
 from aggmap.report.wording import (
     NOTHING,
+    formatted,
     heading,
     number,
-    optional,
     p_clause,
     p_value,
     series,
@@ -118,50 +118,42 @@ def biomarker_table(run: DatasetRun, method: str) -> Table:
     top = max(3, _MOST_BIOMARKERS // table["class"].nunique())
     table = table[table["importance"] > 0].groupby("class").head(top)
     decimals = max(0, 3 - int(np.ceil(np.log10(table["importance"].max())))) if len(table) else 0
-    return Table(
+    caption = (
         f"{run.title}: the features that matter most to {run.methods.titles[method]}. The "
         "direction is the feature's level in that class, and q its rank-sum p-value"
         f"{_COMPARED.get(run.record.design, '')}, corrected for multiple testing. "
-        "biomarkers.tsv has the full list.",
-        ["Feature", "Class", "Direction", "Importance", "SD", "Folds in top", "Stable", "q"],
-        [
-            [
-                *(
-                    row["feature"],
-                    row["class"],
-                    row["direction"] if pd.notna(row["direction"]) else "",
-                ),
-                *(optional(row[name], f".{decimals}f") for name in ("importance", "importance_sd")),
-                optional(row["top_k_share"], ".0%"),
-                yes_or_no(row["stable"]),
-                p_value(row["q_value"]),
-            ]
-            for _, row in table.iterrows()
-        ],
-        n_names=3,
+        "biomarkers.tsv has the full list."
     )
+    columns = {
+        "Feature": table["feature"],
+        "Class": table["class"],
+        "Direction": table["direction"].astype(object).fillna(""),
+        "Importance": formatted(table["importance"], f".{decimals}f"),
+        "SD": formatted(table["importance_sd"], f".{decimals}f"),
+        "Folds in top": formatted(table["top_k_share"], ".0%"),
+        "Stable": map(yes_or_no, table["stable"]),
+        "q": map(p_value, table["q_value"]),
+    }
+    return Table.of(caption, columns, n_names=3)
 
 
 def agreement_table(run: DatasetRun) -> Table:
     table = run.tables["agreement"]
-    return Table(
+    caption = (
         f"{run.title}: how far two folds agree on their top features. Of all lists of up to "
         f"{table['top_k'].iloc[0]}, the one with the clearest agreement is shown, and p allows for "
-        "that choice. q is the best of any feature that most folds list.",
-        [
-            *("Method", "Class", "Top", "Overlap", "By chance", "p", "q"),
-            *("Above chance", "Rank correlation"),
-        ],
-        [
-            [
-                *(run.methods.titles[row["method"]], row["class"]),
-                str(row["best_k"] or NOTHING),
-                *(optional(row[name], ".0%") for name in ("best_overlap", "best_chance_overlap")),
-                *(p_value(row[name]) for name in ("overlap_p_value", "best_q_value")),
-                yes_or_no(row["above_chance"]) if pd.notna(row["p_value"]) else "cannot be judged",
-                number(row["rank_correlation"]),
-            ]
-            for _, row in table.iterrows()
-        ],
-        n_names=2,
+        "that choice. q is the best of any feature that most folds list."
     )
+    above_chance = table["above_chance"].map(yes_or_no)
+    columns = {
+        "Method": table["method"].map(run.methods.titles),
+        "Class": table["class"],
+        "Top": (str(count or NOTHING) for count in table["best_k"]),
+        "Overlap": formatted(table["best_overlap"], ".0%"),
+        "By chance": formatted(table["best_chance_overlap"], ".0%"),
+        "p": map(p_value, table["overlap_p_value"]),
+        "q": map(p_value, table["best_q_value"]),
+        "Above chance": above_chance.where(table["p_value"].notna(), "cannot be judged"),
+        "Rank correlation": map(number, table["rank_correlation"]),
+    }
+    return Table.of(caption, columns, n_names=2)

@@ -24,7 +24,7 @@ from aggmap.report.style import (
 from aggmap.report.topics.leads import lead_table, leads_of_best
 from aggmap.report.topics.predictions import prediction_blocks
 from aggmap.report.topics.ranks import rank_blocks
-from aggmap.report.wording import estimate, heading, number, optional, series
+from aggmap.report.wording import NOTHING, estimate, heading, number, series
 
 CHANCE_NOTE = "A dashed line marks chance, where it is in range."
 
@@ -94,7 +94,8 @@ def score_table(run: DatasetRun, main: bool = True) -> Table:
         caption += " CPU time is for one fold, tuning included."
         header.append("CPU seconds")
         for row, seconds in zip(rows, _seconds(run).reindex(run.ranking), strict=True):
-            row.append(optional(seconds, ",.0f" if seconds >= 100 else ".3g"))
+            form = ",.0f" if seconds >= 100 else ".3g"
+            row.append(NOTHING if np.isnan(seconds) else format(seconds, form))
     return Table(caption, header, rows)
 
 

@@ -34,19 +34,13 @@ def leads_of_best(
 
 
 def lead_table(subject: str, leads: pd.DataFrame, names: Mapping[str, str]) -> Table:
-    return Table(
-        f"{subject}, by paired tests. Holm's adjustment covers all pairs; the intervals are not "
-        "adjusted.",
-        ["Against", "Lead", "95% interval", "p", "Holm-adjusted p", "Distinguishable"],
-        [
-            [
-                names[rival],
-                number(lead["difference"]),
-                interval(lead["ci_low"], lead["ci_high"]),
-                p_value(lead["p_value"]),
-                p_value(lead["p_holm"]),
-                yes_or_no(lead["p_holm"] < ALPHA),
-            ]
-            for rival, lead in leads.iterrows()
-        ],
-    )
+    columns = {
+        "Against": leads.index.map(names),
+        "Lead": map(number, leads["difference"]),
+        "95% interval": map(interval, leads["ci_low"], leads["ci_high"]),
+        "p": map(p_value, leads["p_value"]),
+        "Holm-adjusted p": map(p_value, leads["p_holm"]),
+        "Distinguishable": map(yes_or_no, leads["p_holm"] < ALPHA),
+    }
+    note = "Holm's adjustment covers all pairs; the intervals are not adjusted."
+    return Table.of(f"{subject}, by paired tests. {note}", columns)

@@ -119,15 +119,14 @@ def _details(study: LevelStudy, run: DatasetRun) -> list[Block]:
 
 def _by_level(study: LevelStudy, run: DatasetRun) -> Table:
     rows, level_name = study.rows(run, run.metric), study.record.level_name
-    columns = {level_name: rows["level"].map(study.title_of)}
+    columns = {heading(level_name): rows["level"].map(study.title_of)}
     for metric in run.record.metrics:
-        columns[run.known_metrics[metric].title] = study.rows(run, metric).apply(estimate, axis=1)
+        title = heading(run.known_metrics[metric].title)
+        columns[title] = study.rows(run, metric).apply(estimate, axis=1)
     if _NEIGHBOURS in rows:
-        columns["neighbour score"] = rows[_NEIGHBOURS].map(number)
+        columns["Neighbour score"] = rows[_NEIGHBOURS].map(number)
     method = run.methods.titles[rows["method"].iloc[0]]
-    caption = f"{run.title}: {method} by {level_name}, with 95% intervals."
-    cells = [list(row) for row in zip(*columns.values(), strict=True)]
-    return Table(caption, list(map(heading, columns)), cells)
+    return Table.of(f"{run.title}: {method} by {level_name}, with 95% intervals.", columns)
 
 
 def _by_method(study: LevelStudy, run: DatasetRun) -> Table:

@@ -11,7 +11,7 @@ from aggmap.report.blocks import Block, Section, Table
 from aggmap.report.gallery import Gallery
 from aggmap.report.results import DatasetRun
 from aggmap.report.style import CHANCE_LINE, INK, WIDTH, legend_beside, panels, plain
-from aggmap.report.wording import number, optional
+from aggmap.report.wording import number
 from aggmap.stats.metrics import judged_classes
 from aggmap.stats.predictions import Predictions
 
@@ -56,7 +56,7 @@ def recall_table(run: DatasetRun) -> Table:
         f"hardest class for {run.methods.titles[methods[0]]}.",
         ["Class", "Samples", *(run.methods.titles[method] for method in methods)],
         [
-            [name, optional(sizes[name], ",.0f"), *map(number, row)]
+            [name, f"{np.nan_to_num(sizes[name]):,.0f}", *map(number, row)]
             for name, row in recalls.sort_values(methods[0], kind="stable").iterrows()
         ],
     )
