@@ -44,15 +44,16 @@ def test_scores_are_scikit_learns_means_over_folds():
         assert list(found) == pytest.approx([first, second, first - second])
 
 
-def test_the_interval_is_that_of_a_paired_t_test_on_patients():
+def test_the_interval_is_a_paired_t_tests_on_patients_widened_for_the_luck_of_training():
     published, strict = predictions(1.2, 4, repeats=3), predictions(0.8, 5, seed=1)
     errors = [
         ((it["p_ill"] - (it["label"] == "ill")) ** 2).groupby(it["sample"]).mean()
         for it in (published, strict)
     ]
-    expected = stats.ttest_rel(*errors).confidence_interval()
+    low, high = stats.ttest_rel(*errors).confidence_interval()
+    width = (high - low) * np.sqrt(1 + 4 / 3)
+    expected = (low + high + np.array([-width, width])) / 2
     found = compare(published.sample(frac=1, random_state=0), strict).loc["brier"]
-    width = expected.high - expected.low
     assert list(found[["ci_low", "ci_high"]]) == pytest.approx(expected, abs=0.04 * width)
 
 

@@ -58,7 +58,7 @@ def test_a_lead_that_holm_takes_away_is_not_claimed(results):
 @pytest.mark.parametrize(("methods", "beats_chance"), [(["A"], True), (["A", "B", "net"], False)])
 def test_the_best_of_many_must_clear_chance_by_more(results, methods, beats_chance):
     results.tables["summary"] = results.tables["summary"].query("method in @methods")
-    overwrite(results, "summary", mean=0.6, ci_low=0.51, ci_high=0.69)
+    overwrite(results, "summary", mean=0.6, ci_low=0.51, ci_high=0.69, p_chance=0.02)
     assert ("not shown to beat chance" not in first_finding(results).verdict) == beats_chance
 
 

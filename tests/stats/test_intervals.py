@@ -70,8 +70,7 @@ def test_a_few_patients_difference_is_not_significant_however_steady():
     assert p_value(4) > 0.05 > p_value(6)
 
 
-def test_patients_are_drawn_whole():
-    weights = resampling_weights(np.array(list("abacb")), np.random.default_rng(0))
-    np.testing.assert_array_equal(weights[[0, 1]], weights[[2, 4]])
-    assert (weights[[0, 1, 3]].sum(axis=0) == 3).all()
+def test_each_resample_draws_as_many_groups_as_there_are():
+    weights = resampling_weights(3, seed=0)
+    assert (weights.sum(axis=0) == 3).all()
     assert weights.mean(axis=1) == pytest.approx(1, abs=0.1)

@@ -39,14 +39,14 @@ def predictions(n_classes=2, n_folds=3, skill=1.0):
     ],
 )
 def test_a_function_gets_the_interval_of_its_built_in_twin(built_in, spec, n_classes, design):
-    tested = predictions(n_classes, n_folds=1 if design == "fixed" else 3)
-    summary = Scores.of(tested, design, 0, all_metrics({"own": spec})).summary().set_index("metric")
+    tested = predictions(n_classes, n_folds=1 if design == "fixed" else 5)
+    summary = Scores(tested, design, 0, all_metrics({"own": spec})).summary().set_index("metric")
     pd.testing.assert_series_equal(summary.loc["own"], summary.loc[built_in], check_names=False)
 
 
 def test_an_error_rate_of_zero_gets_the_exact_binomial_interval():
     metrics = all_metrics({"errors": scikit_learns("zero_one_loss", lower_is_better=True)})
-    row = Scores.of(predictions(n_folds=5, skill=100), "cv", 0, metrics).summary().iloc[-1]
+    row = Scores(predictions(n_folds=5, skill=100), "cv", 0, metrics).summary().iloc[-1]
     exact = stats.binomtest(0, 60).proportion_ci()
     assert (row["ci_low"], row["ci_high"]) == pytest.approx(tuple(exact))
 

@@ -6,9 +6,8 @@ from scipy.special import expit
 from sklearn.metrics import log_loss, roc_auc_score
 
 from aggmap.errors import InputError
-from aggmap.stats.metrics import METRICS
 from aggmap.stats.predictions import Predictions
-from aggmap.stats.scoring import Scores, score_folds
+from aggmap.stats.scoring import Scores
 
 CLASSES = ["well", "ill"]
 
@@ -32,31 +31,32 @@ def predictions(n_samples, n_folds=1, separation=1.0, seed=0):
 
 
 def summary(frame, design):
-    return Scores.of(Predictions(frame, CLASSES), design, seed=0).summary().set_index("metric")
+    return Scores(Predictions(frame, CLASSES), design, seed=0).summary().set_index("metric")
 
 
 def test_each_fold_is_scored_alone_with_the_last_class_positive():
     frame = predictions(60, n_folds=3).sample(frac=1, random_state=0).assign(p_other=np.nan)
-    scores = score_folds(Predictions(frame, CLASSES), METRICS).loc[0].unstack()
+    scores = Scores(Predictions(frame, CLASSES), "cv", 0).fold_table()
+    scores = scores.set_index(["metric", "fold"])["value"]
     for fold, rows in frame.groupby("fold"):
         ill = rows["label"] == "ill"
         assert scores["roc_auc", fold] == pytest.approx(roc_auc_score(ill, rows["p_ill"]))
         assert scores["sensitivity", fold] == pytest.approx((rows["p_ill"][ill] > 0.5).mean())
 
 
-def test_repeated_folds_get_nadeau_and_bengios_interval():
+def test_repeats_add_degrees_of_freedom_to_nadeau_and_bengios_interval_but_no_samples():
     frame = pd.concat(predictions(200, 5, seed=seed).assign(repeat=seed) for seed in range(3))
     losses = [
         log_loss(rows["label"] == "ill", rows["p_ill"])
         for _, rows in frame.groupby(["repeat", "fold"])
     ]
     mean, sd = np.mean(losses), np.std(losses, ddof=1)
-    interval = stats.t.interval(0.95, 14, mean, sd * np.sqrt(1 / 15 + 1 / 4))
+    interval = stats.t.interval(0.95, 12, mean, sd * np.sqrt(1 / 5 + 1 / 4))
     row = summary(frame, "cv").loc["log_loss"]
-    assert list(row) == pytest.approx([mean, sd, *interval, 15])
+    assert list(row[:5]) == pytest.approx([mean, sd, *interval, 15])
 
 
-@pytest.mark.parametrize(("design", "n_folds"), [("fixed", 1), ("cohorts", 3), ("folds", 3)])
+@pytest.mark.parametrize(("design", "n_folds"), [("fixed", 1), ("cohorts", 3), ("folds", 5)])
 def test_repeats_of_an_unchanging_split_do_not_narrow_the_interval(design, n_folds):
     once = predictions(60, n_folds)
     thrice = pd.concat(once.assign(repeat=repeat) for repeat in range(3))
@@ -79,7 +79,7 @@ def test_the_bootstrap_error_matches_scipys():
         method="percentile",
         rng=0,
     ).standard_error
-    estimate = Scores.of(Predictions(frame, CLASSES), "fixed", seed=0).estimate("roc_auc")
+    estimate = Scores(Predictions(frame, CLASSES), "fixed", seed=0).estimate("roc_auc")
     assert estimate.standard_error == pytest.approx(expected, rel=0.1)
 
 
@@ -96,7 +96,8 @@ def test_a_cohort_of_one_class_is_left_out_of_the_metrics_that_need_two():
     rows = summary(frame, "cohorts")
     assert rows.loc[["roc_auc", "specificity", "accuracy"], "n_folds"].tolist() == [2, 2, 3]
     others = summary(frame.query("fold > 0"), "cohorts")
-    assert list(rows.loc["roc_auc"]) == pytest.approx(list(others.loc["roc_auc"]), abs=1e-3)
+    assert rows.loc["roc_auc", "mean"] == others.loc["roc_auc", "mean"]
+    assert rows.loc["roc_auc", "ci_low"] < rows.loc["roc_auc", "mean"]
 
 
 @pytest.mark.parametrize("design", ["cv", "cohorts"])
@@ -109,7 +110,7 @@ def test_a_metric_undefined_in_every_fold_has_no_score(design):
 
 def test_an_unknown_label_is_refused():
     with pytest.raises(InputError, match="'ill'"):
-        score_folds(Predictions(predictions(10), ["well", "sick"]), METRICS)
+        Scores(Predictions(predictions(10), ["well", "sick"]), "cv", 0)
 
 
 @pytest.mark.parametrize(

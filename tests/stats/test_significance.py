@@ -41,7 +41,7 @@ def predictions(separation, seed, n_folds=5, n_samples=200):
 
 
 def compare(frames, design):
-    scores = {name: Scores.of(Predictions(it, CLASSES), design, 0) for name, it in frames.items()}
+    scores = {name: Scores(Predictions(it, CLASSES), design, 0) for name, it in frames.items()}
     return compare_methods(scores)
 
 

@@ -10,7 +10,7 @@ from aggmap.tsv import read_tsv
 def test_own_metrics_reach_tuning_tables_and_report_and_retrain_nothing(project):
     shutil.copytree(project.root / "examples/own_metric", project.folder, dirs_exist_ok=True)
     config = (project.folder / "config.yaml").read_text()
-    config = config.replace("cv: {", "cv: {outer: 3, inner: 2, ")
+    config = config.replace("cv: {", "cv: {outer: 4, inner: 2, ")
     project.write("config.yaml", config)
     project.results = project.results.with_name("own_metric")
     project.run()
@@ -21,7 +21,7 @@ def test_own_metrics_reach_tuning_tables_and_report_and_retrain_nothing(project)
         for _, fold in tested.groupby("fold")
     ]
     summary = read_tsv(project.results / "tables/summary.tsv").set_index(["method", "metric"])
-    assert summary.loc[("lgr", "f1"), "mean"] == pytest.approx(sum(f1) / 3)
+    assert summary.loc[("lgr", "f1"), "mean"] == pytest.approx(sum(f1) / 4)
     assert summary.loc[("lgr", "cost"), ["ci_low", "mean", "ci_high"]].diff().min() > 0
     page = (project.results / "report.html").read_text()
     assert "mean F1 score of" in page and "Lower is better for cost per patient" in page

@@ -85,7 +85,7 @@ class TrialTables:
         folders = self.plan.paths.folds(arm.cell)
         predictions = read_folds(folders, "test.tsv")
         scores = self._score(predictions)
-        by_fold = scores.by_fold.stack().reset_index(name="value")
+        by_fold = scores.fold_table()
         by_fold = by_fold.merge(read_folds(folders, "fit.tsv"), on=["repeat", "fold"])
         self._add("predictions", predictions, arm.cell.name, **arm.columns)
         self._add("scores", by_fold, arm.cell.name, **arm.columns)
@@ -135,7 +135,13 @@ class TrialTables:
             Predictions(table, self.dataset.classes),
             all_metrics(self.plan.metrics),
         )
-        return Scores.of(predictions, self.dataset.design, self.trial.task.seed, metrics)
+        return Scores(
+            predictions,
+            self.dataset.design,
+            self.trial.task.seed,
+            metrics,
+            len(self.dataset.labels),
+        )
 
     def _finished(self, use: str) -> list[Cell]:
         return [cell for cell in self.trial.cells_for(use) if (cell.name, use) in self.finished]

@@ -1,20 +1,18 @@
 """The same method on the same patients, under the published and under the strict protocol.
 
-The two draw different folds, so their scores are paired by patient and not by fold. The interval
-covers the choice of test patients, but not the luck of training.
+The two draw different folds, so their scores are paired by patient and not by fold.
 """
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 import pandas as pd
 
 from aggmap.plan.experiments import Trial
 from aggmap.plan.plan import Plan
-from aggmap.stats.intervals import Estimate, paired_test, resampling_weights
+from aggmap.stats.intervals import paired_test
 from aggmap.stats.metrics import METRICS
 from aggmap.stats.predictions import Predictions
-from aggmap.stats.scoring import resampled_means, sample_sizes, score_folds
+from aggmap.stats.scoring import Scores
 
 _METRICS = {name: METRICS[name] for name in ("roc_auc", "accuracy", "log_loss", "brier")}
 _COLUMNS = [
@@ -67,22 +65,17 @@ def compare_protocols(
     shared = tested[0].merge(tested[1][["sample", "label"]]).set_index("sample")
     if shared.empty:
         return pd.DataFrame(columns=_COLUMNS)
-    weights = resampling_weights(shared["group"].to_numpy(str), np.random.default_rng(seed))
-
-    def score(frame: pd.DataFrame) -> tuple[pd.Series, pd.DataFrame]:
-        predictions = Predictions(frame[frame["sample"].isin(shared.index)], classes)
-        drawn = shared.index.get_indexer(predictions.table["sample"])
-        resampled = resampled_means(predictions, _METRICS, lambda _, rows: weights[drawn[rows]])
-        return score_folds(predictions, _METRICS).mean(), resampled
-
-    (first, first_resampled), (second, second_resampled) = score(published), score(strict)
-    errors, n_groups = (first_resampled - second_resampled).std(), shared["group"].nunique()
-    sizes = sample_sizes(Predictions(shared, classes), np.arange(len(shared)), _METRICS)
+    tables = (frame[frame["sample"].isin(shared.index)] for frame in (published, strict))
+    regrouped = (it.assign(group=it["sample"].map(shared["group"])) for it in tables)
+    first, second = (
+        Scores(Predictions(it, classes), "cv", seed, _METRICS, always_resample=True)
+        for it in regrouped
+    )
     rows = []
-    for (name, metric), size in zip(_METRICS.items(), sizes, strict=True):
-        lead = first[name] - second[name]
-        test = paired_test(Estimate(metric, len(classes), lead, errors[name], n_groups - 1, size))
-        rows.append((name, first[name], second[name], lead, *test, n_groups))
+    for name in _METRICS:
+        lead = first.estimate(name, minus=second)
+        means = first.estimate(name).mean, second.estimate(name).mean
+        rows.append((name, *means, lead.mean, *paired_test(lead), shared["group"].nunique()))
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 

@@ -190,6 +190,7 @@ def _size_tests(conclusion: Conclusion, scores: pd.DataFrame) -> Iterator[_TaskT
         sizes = rows.pivot_table(SIGNATURE_SIZE, ["repeat", "fold"], "method")
         if len(sizes) > 1 and {conclusion.first, conclusion.second} <= set(sizes):
             differences = (sizes[conclusion.first] - sizes[conclusion.second]).to_numpy()
-            error = corrected_error(differences, test_share=1 / rows["fold"].nunique())
+            n_folds, n_repeats = rows["fold"].nunique(), rows["repeat"].nunique()
+            error = corrected_error(differences, 1 / n_folds, n_repeats)
             error = max(error, 1 / len(sizes))  # one feature in one fold
-            yield _TaskTest(dataset, cut_down, differences.mean(), error, len(sizes) - 1)
+            yield _TaskTest(dataset, cut_down, differences.mean(), error, len(sizes) - n_repeats)

@@ -134,10 +134,7 @@ class DatasetRun:
         return summary[summary["metric"] == metric].set_index("method")
 
     def chance(self, metric: str) -> float:
-        """The score of the best constant answer, on the samples that were tested."""
-        by_fold = self.tables["predictions"].groupby(["repeat", "fold"])["label"]
-        shares = by_fold.value_counts(normalize=True).groupby("label").sum()
-        return self.known_metrics[metric].chance(shares.reindex(self.classes, fill_value=0))
+        return self.scores(metric)["chance"].iloc[0]
 
     def axis_label(self, metric: str) -> str:
         return plain(heading(self.known_metrics[metric].title))

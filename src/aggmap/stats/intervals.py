@@ -5,9 +5,10 @@ are all classified correctly. So each interval also has a least width, set by th
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
-from scipy.special import betaincinv, ndtr, ndtri, stdtr, stdtrit
+from scipy.special import betainc, betaincinv, ndtr, ndtri, stdtr, stdtrit
 
 from aggmap.stats.metrics import Metric
 
@@ -33,20 +34,28 @@ class Estimate:
         return stdtrit(self.degrees_of_freedom, 1 - _TAIL) * self.standard_error
 
 
-def corrected_error(fold_scores: np.ndarray, test_share: float) -> float:
-    """Nadeau and Bengio's standard error of a mean over folds whose training sets overlap."""
+def variance_inflation(n_folds: float, test_share: float) -> float:
+    """Nadeau and Bengio's factor on the variance of a mean over folds, for the luck of training.
+
+    Folds train each other's models, so a pattern that two of them share by chance counts twice.
+    ``test_share`` is the share of all samples that one fold tests.
+    """
+    return 1 + n_folds * test_share / (1 - test_share)
+
+
+def corrected_error(fold_scores: np.ndarray, test_share: float, n_repeats: int = 1) -> float:
+    """The standard error of a mean over folds. Repeats reuse the samples, and do not shrink it."""
     if len(fold_scores) < 2:
         return np.nan
-    overlap = test_share / (1 - test_share)
-    return float(np.sqrt((1 / len(fold_scores) + overlap) * fold_scores.var(ddof=1)))
+    n_folds = len(fold_scores) / n_repeats
+    return np.sqrt(fold_scores.var(ddof=1) / n_folds * variance_inflation(n_folds, test_share))
 
 
-def resampling_weights(groups: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """How often each sample's group is drawn, of shape (n_samples, `N_RESAMPLES`)."""
-    names, group = np.unique(groups, return_inverse=True)
-    draws = rng.integers(len(names), size=(N_RESAMPLES, len(names)))
-    counts = np.array([np.bincount(draw, minlength=len(names)) for draw in draws], dtype=float)
-    return np.ascontiguousarray(counts.T)[group]
+@lru_cache(maxsize=1)
+def resampling_weights(n_groups: int, seed: int) -> np.ndarray:
+    """How often the bootstrap draws each group, of shape (n_groups, `N_RESAMPLES`)."""
+    draws = np.random.default_rng(seed).integers(n_groups, size=(N_RESAMPLES, n_groups))
+    return np.column_stack([np.bincount(draw, minlength=n_groups) for draw in draws]).astype(float)
 
 
 def effective_size(metric: Metric, class_sizes: np.ndarray, n_groups: int) -> float:
@@ -71,6 +80,28 @@ def score_interval(score: Estimate) -> tuple[float, float]:
     low = np.minimum(score.mean - score.margin, least_low)
     high = np.maximum(score.mean + score.margin, least_high)
     return tuple(np.clip([low, high], *score.metric.range(score.n_classes)))
+
+
+def chance_p_value(score: Estimate, chance: float, inflation: float) -> float:
+    """The one-sided p-value of a score against ``chance``; NaN for a loss.
+
+    The sample size alone sets the variance under chance. Unlike a t-test over five folds, this
+    keeps its power at the small levels that the best of many methods must reach.
+    """
+    if _is_loss(score.metric):
+        return np.nan
+    best, poor = _scale(score)
+    observed, expected = np.clip((np.array([score.mean, chance]) - poor) / (best - poor), 0, 1)
+    right = score.sample_size * observed
+    exact = betainc(right, score.sample_size - right + 1, expected) if right else 1.0
+    # On the arcsine scale, a share of n has the variance 1 / 4n, whatever its value.
+    gap = np.arcsin(np.sqrt(observed)) - np.arcsin(np.sqrt(expected))
+    return np.maximum(exact, ndtr(-gap * np.sqrt(4 * score.sample_size / inflation)))
+
+
+def clearly_above_chance(ci_low: float, chance: float, p_chance: float, n_methods: int) -> bool:
+    """The verdict on a row of the summary that is the best of ``n_methods``."""
+    return bool(ci_low > chance and p_chance * n_methods < _TAIL)
 
 
 def paired_test(difference: Estimate) -> tuple[float, float, float]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -65,16 +65,16 @@ class Resamples:
         return np.where(np.count_nonzero(self.counts[0], axis=0) > 1, scores, np.nan)
 
     def _areas(self, code: int) -> tuple[np.ndarray, np.ndarray]:
-        from scipy.sparse import csr_array  # slow to import, and planning reads this module
+        from scipy.sparse import csc_array  # slow to import, and planning reads this module
 
         # Only the positives' probabilities matter as thresholds. Samples are summed into the bins
         # above, at and below each of them, so that one sort serves every resample.
         positive, order = self.truth[:, code], -self.probabilities[:, code]
         thresholds = np.unique(order[positive])
-        n_bins, samples = 2 * len(thresholds) + 1, np.arange(len(order))
+        n_bins = 2 * len(thresholds) + 1
         bins = thresholds.searchsorted(order) + thresholds.searchsorted(order, "right")
-        ones = np.ones(len(order)), (bins + n_bins * positive, samples)
-        totals = csr_array(ones, shape=(2 * n_bins, len(order))) @ self.weights
+        one_hot = np.ones(len(order)), bins + n_bins * positive, np.arange(len(order) + 1)
+        totals = csc_array(one_hot, shape=(2 * n_bins, len(order))) @ self.weights
         hits, misses = totals[n_bins + 1 :: 2], totals[:n_bins]
         tied = misses[1::2]
         true_positives, false_positives = hits.cumsum(0), (misses[:-1:2] + tied).cumsum(0)
@@ -101,6 +101,9 @@ class Metric:
         Whether only the predicted classes matter, and not their probabilities.
     bounds, multiclass_bounds
         The least and the greatest score. The second holds beyond two classes, if it is given.
+    random_score
+        From the number of groups in each class, the mean score of random probabilities. It is
+        needed only where that beats a constant answer, as a small test set's PR-AUC does.
     chance_corrected
         Whether the score is rescaled so that a guess gets 0.
     tunable
@@ -117,6 +120,7 @@ class Metric:
     lower_is_better: bool = False
     bounds: tuple[float, float] = (0.0, 1.0)
     multiclass_bounds: tuple[float, float] | None = None
+    random_score: Callable[[np.ndarray], float] | None = None
     chance_corrected: bool = False
     tunable: bool = True
     prominent: bool = False
@@ -138,17 +142,21 @@ class Metric:
 
     def chance(self, class_counts: ArrayLike) -> float:
         """The best score of a constant answer: the classes' shares, or always one class."""
-        shares = np.asarray(class_counts) / np.sum(class_counts)
-        present = np.flatnonzero(shares)
-        weights = shares[present, None] * _MANY_SAMPLES
-        scores = [
-            self(Resamples(present, np.tile(answer, (len(present), 1)), weights)).item()
-            for answer in (shares, *np.eye(len(shares))[present])
-        ]
-        return float((np.fmin if self.lower_is_better else np.fmax).reduce(scores))
+        return _best_constant_score(self, tuple(np.asarray(class_counts) / np.sum(class_counts)))
 
 
 Metrics = Mapping[str, Metric]
+
+
+@lru_cache(maxsize=1024)
+def _best_constant_score(metric: Metric, shares: tuple[float, ...]) -> float:
+    present = np.flatnonzero(shares)
+    weights = np.take(shares, present)[:, None] * _MANY_SAMPLES
+    scores = [
+        metric(Resamples(present, np.tile(answer, (len(present), 1)), weights)).item()
+        for answer in (shares, *np.eye(len(shares))[present])
+    ]
+    return float((np.fmin if metric.lower_is_better else np.fmax).reduce(scores))
 
 
 def _class_mean(by_class: np.ndarray) -> np.ndarray:
@@ -184,6 +192,13 @@ def _mcc(test: Resamples) -> np.ndarray:
     return test.if_two_classes(np.where(spread > 0, excess / spread, 0.0))
 
 
+def _random_pr_auc(class_sizes: np.ndarray) -> float:
+    n, n_positive = class_sizes.sum(), positives(class_sizes)
+    n_positive = n_positive[n_positive > 0]
+    mean_inverse_rank = np.mean(1 / np.arange(1, n + 1))
+    return np.mean(n_positive - 1 + (n - n_positive) * mean_inverse_rank) / (n - 1)
+
+
 def each_class(class_sizes: np.ndarray) -> np.ndarray:
     return class_sizes
 
@@ -205,7 +220,13 @@ _BUILT_IN = [
     Metric(
         "roc_auc", "ROC-AUC", lambda test: _class_mean(test.areas[0]), ranked_pairs, prominent=True
     ),
-    Metric("pr_auc", "PR-AUC", lambda test: _class_mean(test.areas[1]), positives),
+    Metric(
+        "pr_auc",
+        "PR-AUC",
+        lambda test: _class_mean(test.areas[1]),
+        positives,
+        random_score=_random_pr_auc,
+    ),
     Metric(
         "accuracy",
         "accuracy",

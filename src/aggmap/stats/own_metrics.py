@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,6 +12,8 @@ from aggmap.errors import InputError
 from aggmap.spec.metric import MetricSpec
 from aggmap.stats.metrics import METRICS, Metric, Metrics, Resamples, each_class
 
+_N_RANDOM_ANSWERS = 100
+
 
 def all_metrics(own: Mapping[str, MetricSpec]) -> Metrics:
     """The built-in metrics, then the user's. A user's function is imported when it is called."""
@@ -19,7 +22,7 @@ def all_metrics(own: Mapping[str, MetricSpec]) -> Metrics:
 
 def own_metric(name: str, spec: MetricSpec) -> Metric:
     low, high = spec.bounds
-    return Metric(
+    metric = Metric(
         name,
         spec.title or name,
         partial(_scores, name, spec),
@@ -29,6 +32,9 @@ def own_metric(name: str, spec: MetricSpec) -> Metric:
         bounds=(low, high),
         prominent=True,
     )
+    if metric.counts_calls or metric.lower_is_better:
+        return metric
+    return replace(metric, random_score=partial(_random_score, metric))
 
 
 def check_metric(metric: Metric, n_classes: int) -> None:
@@ -41,6 +47,15 @@ def check_metric(metric: Metric, n_classes: int) -> None:
             f"Config, at metrics.{metric.name}: right answers score {right:g} and wrong ones "
             f"{wrong:g}, which does not fit its `lower_is_better`."
         )
+
+
+def _random_score(metric: Metric, class_sizes: np.ndarray) -> float:
+    """Each draw is used with its mirror image too, which makes the mean exact for ROC-AUC."""
+    n_classes = len(class_sizes)
+    codes = np.arange(n_classes).repeat(class_sizes)
+    noise = np.random.default_rng(0).uniform(size=(_N_RANDOM_ANSWERS // 2, len(codes), n_classes))
+    noise -= noise.mean(axis=2, keepdims=True)
+    return float(np.mean([metric.score(codes, (1 + it) / n_classes) for it in (*noise, *-noise)]))
 
 
 def _scores(name: str, spec: MetricSpec, test: Resamples) -> np.ndarray:

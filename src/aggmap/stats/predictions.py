@@ -1,6 +1,6 @@
 """The record from which every score is computed: class probabilities, sample by sample."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -58,6 +58,7 @@ class Predictions:
         """Each row's group, numbered from 0 in the order of the groups' names."""
         return np.unique(self.table["group"].to_numpy(str), return_inverse=True)[1]
 
-    def folds(self) -> Iterator[tuple[tuple[int, int], np.ndarray]]:
-        """Each fold's repeat and number, with the positions of its rows."""
-        return iter(sorted(self.table.groupby(["repeat", "fold"]).indices.items()))
+    @cached_property
+    def folds(self) -> dict[tuple[int, int], np.ndarray]:
+        """The positions of each fold's rows, by its repeat and number, in order."""
+        return dict(sorted(self.table.groupby(["repeat", "fold"]).indices.items()))

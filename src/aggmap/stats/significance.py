@@ -1,6 +1,7 @@
 """Which method is better: paired tests on one dataset; ranks and mean leads over several."""
 
 from collections.abc import Mapping
+from functools import cache
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -34,11 +35,10 @@ def compare_methods(scores: Mapping[str, Scores]) -> pd.DataFrame:
         degrees_of_freedom`` and ``p_holm`` (adjusted over that metric's pairs).
     """
     _check_paired(scores)
-    paired = {(a, b): scores[a] - scores[b] for a, b in combinations(scores, 2)}
     rows = []
     for metric in dict.fromkeys(name for it in scores.values() for name in it.metrics):
-        for pair, differences in paired.items():
-            difference = differences.estimate(metric)
+        for pair in combinations(scores, 2):
+            difference = scores[pair[0]].estimate(metric, minus=scores[pair[1]])
             error = paired_error(difference), difference.degrees_of_freedom
             rows.append((metric, *pair, difference.mean, *paired_test(difference), *error))
     return _with_holm(rows, [*_PAIR, *_TEST, "standard_error", "degrees_of_freedom"])
@@ -136,6 +136,7 @@ def rank_methods(
     return pd.DataFrame(rows, columns=_RANK_COLUMNS)
 
 
+@cache
 def critical_difference(n_methods: int, n_datasets: int) -> float:
     """The least difference of two mean ranks that Nemenyi's test calls significant."""
     studentized = scipy.stats.studentized_range.ppf(1 - ALPHA, n_methods, np.inf)
@@ -152,10 +153,10 @@ def _friedman_p(ranks: pd.DataFrame) -> float:
 
 
 def _check_paired(scores: Mapping[str, Scores]) -> None:
-    tested = {
-        method: set(it.predictions.table[["repeat", "fold", "sample"]].itertuples(index=False))
-        for method, it in scores.items()
-    }
+    tested = {}
+    for method, each in scores.items():
+        samples = each.predictions.table["sample"].to_numpy()
+        tested[method] = {fold: set(samples[rows]) for fold, rows in each.predictions.folds.items()}
     for method, other in pairwise(tested):
         if tested[method] != tested[other]:
             raise InputError(

@@ -114,8 +114,8 @@ def audit_questions(results: Results) -> list[Question]:
             "Does the protocol matter?",
             *("the published protocol", "the strict one", _protocol_cases(results)),
             remark="The protocols differ in what the map sees, but also in their folds and "
-            "settings. Scores are paired by patient, so the intervals leave out the luck of "
-            "training. protocols.tsv has both scores, and the losses.",
+            "settings. Scores are paired by patient. "
+            "protocols.tsv has both scores, and the losses.",
             setting="Method",
         ),
         Question(

@@ -10,6 +10,7 @@ from aggmap.spec.provenance import DatasetRecord, ExperimentRecord, Provenance
 from aggmap.stats.intervals import N_RESAMPLES
 from aggmap.stats.metrics import Metrics
 from aggmap.stats.own_metrics import all_metrics
+from aggmap.stats.scoring import FEWEST_FOLDS_FOR_SPREAD, needs_bootstrap
 
 _AGGMAP = "Shen et al. (2022) Nucleic Acids Res 50:e45"
 _CLOPPER = "Clopper and Pearson (1934) Biometrika 26:404"
@@ -113,10 +114,17 @@ class Manuscript:
 
     def _statistics(self, experiment: ExperimentRecord, datasets: Datasets) -> Iterator[str]:
         def approach(dataset: DatasetRecord) -> str:
-            if dataset.design in ("cv", "folds") and dataset.outer > 1:
-                return f"corrected for overlapping training sets{self._cite(_NADEAU)}"
+            citation = self._cite(_NADEAU)
+            corrected = f"corrected for overlapping training sets{citation}"
+            if not needs_bootstrap(dataset.design, dataset.outer):
+                return corrected + ", with repeats adding no samples" * (dataset.repeats > 1)
             unit = "groups" if dataset.n_groups < dataset.n_samples else "samples"
-            return f"estimated from {N_RESAMPLES:,} bootstrap resamples of the test {unit}"
+            source = f"estimated from {N_RESAMPLES:,} bootstrap resamples of the test {unit}"
+            if dataset.design == "cohorts" and dataset.outer >= FEWEST_FOLDS_FOR_SPREAD:
+                source += " or from the spread between cohorts, whichever gave the wider interval,"
+            if dataset.outer > 1:
+                return f"{source} and {corrected}"
+            return f"{source} and, for comparisons, widened for the training set's size{citation}"
 
         metric = _by_dataset(datasets, lambda dataset: self._metrics[dataset.metrics[0]].title)
         yield (

@@ -3,13 +3,12 @@
 from math import comb
 
 import numpy as np
-from scipy.special import ndtri
 
 from aggmap.report.blocks import Finding
 from aggmap.report.results import DatasetRun
 from aggmap.report.topics.leads import leads_of_best
 from aggmap.report.wording import interval, number, p_clause, series
-from aggmap.stats.intervals import ALPHA
+from aggmap.stats.intervals import ALPHA, clearly_above_chance
 
 
 def comparison_finding(run: DatasetRun) -> Finding:
@@ -39,10 +38,9 @@ def against_chance(run: DatasetRun, method: str, n_candidates: int) -> tuple[boo
         return False, f", which cannot be told from {level} without an interval"
     if row["ci_low"] <= chance:
         return False, f", which is not distinguishably above {level}"
-    # The best of many lucky methods would clear a plain interval too often: Bonferroni's margin.
-    widening = ndtri(ALPHA / 2 / n_candidates) / ndtri(ALPHA / 2)
-    if row["mean"] - widening * (row["mean"] - row["ci_low"]) <= chance:
-        return False, f", above {level} by too little for the best of {n_candidates} methods"
+    if not clearly_above_chance(row["ci_low"], chance, row["p_chance"], n_candidates):
+        luck = f"for the best of {n_candidates} methods" if n_candidates > 1 else "to rule out luck"
+        return False, f", above {level} by too little {luck}"
     return True, f", clearly above {level}"
 
 
