@@ -8,14 +8,14 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import make_pipeline
 
 from aggmap import AggMap, AggMapNetClassifier, effect_explain, shapley_explain, simply_explain
-from aggmap.benchmark.biomarkers import biomarker_table, fold_agreement
 from aggmap.benchmark.importance import explain_fold
 from aggmap.benchmark.preprocessing import VarianceFilter
-from aggmap.benchmark.rank_sums import rank_sum_tests
 from aggmap.datasets.record import Dataset
 from aggmap.errors import InputError
 from aggmap.maps.rivals import RandomLayout
 from aggmap.models.average import WeightedAverage
+from aggmap.stats.biomarkers import biomarker_table, fold_agreement
+from aggmap.stats.rank_sums import rank_sum_tests
 
 CLASSES = ("well", "mild", "ill")
 

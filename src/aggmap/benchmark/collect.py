@@ -7,15 +7,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from aggmap.benchmark.biomarkers import biomarker_table, fold_agreement
 from aggmap.benchmark.fold_files import fold_weights, in_fold_order, read_folds
-from aggmap.benchmark.rank_sums import rank_sum_tests
 from aggmap.datasets.record import Dataset
 from aggmap.plan.experiments import SETTING_STUDIES, STUDY_COLUMNS, Arm, Trial
 from aggmap.plan.plan import Plan
 from aggmap.plan.specs import Cell
+from aggmap.stats.biomarkers import biomarker_table, fold_agreement
 from aggmap.stats.own_metrics import all_metrics
 from aggmap.stats.predictions import Predictions
+from aggmap.stats.rank_sums import rank_sum_tests
 from aggmap.stats.scoring import Scores
 from aggmap.stats.significance import compare_methods
 from aggmap.tsv import read_tsv

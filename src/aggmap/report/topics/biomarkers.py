@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from aggmap.benchmark.biomarkers import LEVEL, STABLE_SHARE
 from aggmap.report.blocks import Block, Section, Table, Text
 from aggmap.report.gallery import Gallery
 from aggmap.report.grid_svg import grid_svg
@@ -24,6 +23,7 @@ from aggmap.report.wording import (
     series,
     yes_or_no,
 )
+from aggmap.stats.biomarkers import STABLE_SHARE
 from aggmap.stats.intervals import ALPHA
 
 _MOST_CLASSES_DRAWN = 3
@@ -37,7 +37,7 @@ def biomarker_section(experiment: ExperimentRun, gallery: Gallery) -> Iterator[S
         "over folds. It shows what the model uses, which need not be a cause, and correlated "
         "features can stand in for each other. A model uses noise too, so an importance above "
         "0 is no evidence by itself. A feature is called stable if it is in the top "
-        f"list of {STABLE_SHARE:.0%} of the folds and differs between classes (q < {LEVEL})."
+        f"list of {STABLE_SHARE:.0%} of the folds and differs between classes (q < {ALPHA})."
     )
     if runs := experiment.having("biomarkers"):
         details = experiment.by_dataset(runs, partial(_details, gallery=gallery))

@@ -26,7 +26,7 @@ def rank_sum_tests(dataset: Dataset) -> dict[str, pd.DataFrame]:
     """Two-sided tests of each class against the rest; of two classes, of the positive one.
 
     Where cohorts are left out, samples are compared only within a cohort (van Elteren's test). A
-    fixed test set takes no part. A patient counts once on a side, by the mean of their samples,
+    fixed test set takes no part. A group counts once on a side, by the mean of its samples,
     and missing values are left out.
 
     Returns

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from aggmap.benchmark.rank_sums import rank_sum_tests
+from aggmap.stats.rank_sums import rank_sum_tests
 
 
 def case_tests(dataset, **changes):

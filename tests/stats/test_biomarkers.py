@@ -12,9 +12,9 @@ from sklearn.preprocessing import StandardScaler
 
 from aggmap.benchmark import biomarkers
 from aggmap.benchmark.importance import explain_fold
-from aggmap.benchmark.rank_sums import rank_sum_tests
 from aggmap.datasets.record import Dataset
 from aggmap.models.lasso import LassoClassifier
+from aggmap.stats.rank_sums import rank_sum_tests
 
 
 def biomarker_table(importances, dataset, top_k):

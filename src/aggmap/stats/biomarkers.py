@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from aggmap.benchmark.rank_sums import group_means
 from aggmap.datasets.record import Dataset
+from aggmap.stats.intervals import ALPHA
+from aggmap.stats.rank_sums import group_means
 
-LEVEL = 0.05
 STABLE_SHARE = 0.8
 
 _N_DRAWS = 199
@@ -88,7 +88,7 @@ def fold_agreement(
         return pd.DataFrame([{"class": name, **about, **asdict(_Agreement())} for name in tests])
 
     rng, repeats = np.random.default_rng(seed), folds.get_level_values("repeat").to_numpy()
-    values = _unit_values(dataset, _contenders(importances, dataset, top_k, rng))
+    values = _group_values(dataset, _contenders(importances, dataset, top_k, rng))
     draws = [_chance_places(values, repeats, top_k, held_out_loss, rng) for _ in range(_N_DRAWS)]
     rows = []
     for name, by_fold in by_class.items():
@@ -130,8 +130,8 @@ def _agreement(
         chance_overlap=null[:, -1].mean(),
         rank_correlation=_correlation(by_fold),
         p_value=p_values[best],
-        above_chance=p_values[best] < LEVEL,
-        agreed_k=int(np.max(np.flatnonzero(p_values < LEVEL) + 1, initial=0)),
+        above_chance=p_values[best] < ALPHA,
+        agreed_k=int(np.max(np.flatnonzero(p_values < ALPHA) + 1, initial=0)),
         best_k=best + 1,
         best_overlap=overlaps[best],
         best_chance_overlap=null[:, best].mean(),
@@ -158,7 +158,7 @@ def _class_table(name: str, by_fold: pd.DataFrame, tests: pd.DataFrame, top_k: i
         "importance": importance,
         "importance_sd": by_fold.std(),
         "top_k_share": share,
-        "stable": recurs & (tests["q_value"] < LEVEL),
+        "stable": recurs & (tests["q_value"] < ALPHA),
     }
     table = pd.DataFrame(columns).join(tests).reset_index(drop=True)
     return table.sort_values(["rank", "p_value", "feature"])
@@ -225,8 +225,8 @@ def _contenders(
     return features[order[: max(used.sum(), _FEATURES_PER_PLACE * top_k)]]
 
 
-def _unit_values(dataset: Dataset, features: pd.Index) -> np.ndarray:
-    """Z-scores with a row for each patient; 0 where missing or constant."""
+def _group_values(dataset: Dataset, features: pd.Index) -> np.ndarray:
+    """Z-scores with a row for each group; 0 where missing or constant."""
     values = pd.DataFrame(group_means(dataset.table[features].to_numpy(), dataset.group_ids))
     return ((values - values.mean()) / values.std()).fillna(0).to_numpy(np.float32)
 
