@@ -123,7 +123,6 @@ def test_datasets_that_were_treated_differently_are_each_described(project):
     [
         (FitRecord("external", 16), "left to external code", "inner fold"),
         (FitRecord("refitted", 16, tuned_epochs=True, n_inner_folds=3), "epochs", "hyperparam"),
-        (FitRecord("inner_models", 16, n_inner_folds=3), "ridge penalty", "refitted"),
     ],
 )
 def test_methods_that_tune_in_their_own_way(results, fit, said, unsaid):
@@ -131,6 +130,15 @@ def test_methods_that_tune_in_their_own_way(results, fit, said, unsaid):
     words = sentence_on("B", compose(results)[0])
     assert said in words
     assert unsaid not in words
+
+
+def test_aggmapnet_plus_is_told_by_the_scaling_that_it_chose(project):
+    plus = {"base": "aggmapnet_plus", "title": "plus", "layout": "given"}
+    project.config["methods"]["plus"] = plus | {"params": {"paths": "linear", "scalings": ["root"]}}
+    words = sentence_on("plus", compose(project.dataset(edit=with_gaps).finish(cv={"outer": 2}))[0])
+    assert "the feature's median, features were scaled and clipped to [0, 1] and square" in words
+    assert "the weights of the paths were chosen in 2 inner folds" in words
+    assert "refitted" not in words
 
 
 def test_the_published_protocol_is_never_called_free_of_leaks(project):
