@@ -8,8 +8,9 @@ import pandas as pd
 import pytest
 
 from aggmap.benchmark.analyses.findings import Findings, Plate
+from aggmap.paper.questions import audit_questions
 from aggmap.report.outline import experiment_findings, write_report
-from aggmap.report.topics.audit import audit_questions
+from aggmap.report.topics.audit import audit_finding, audit_table
 from aggmap.report.topics.claims import claim_finding, claim_section
 from aggmap.report.topics.measures import plot_plate, plot_restoration
 
@@ -25,6 +26,10 @@ CLAIMS = pd.DataFrame(
     ],
     columns=["description", "metric", "published", "ours", "ci_low", "ci_high", "verdict", "why"],
 ).assign(n_seeds=[1, 1, 3, 1, 0], seed_low=0.93, seed_high=0.95)
+
+
+def questions(results):
+    return audit_questions(results.provenance, results.tables)
 
 
 def test_covered_claims_are_shown_with_each_reason_once_and_the_rest_counted():
@@ -52,15 +57,15 @@ def test_the_audit_finds_its_rivals_by_their_entries_and_keeps_the_sign(project,
     project.config["studies"] = {"noise": {"sd": [0, 0.05, 0.1]}}
     methods = ["other", "one", "five"][::order]
     results = project.finish(methods=methods, studies=["noise"], protocol="published")
-    (channels,) = audit_questions(results)
+    (channels,) = questions(results)
     assert (
         "higher than the one-channel network in 1 of 1 case, and lower in 0"
-        in channels.finding().verdict
+        in audit_finding(channels).verdict
     )
-    assert channels.table().rows[0][:4] == ["d", "published", "0.05, 0.1", "\N{EN DASH}"]
+    assert audit_table(channels).rows[0][:4] == ["d", "published", "0.05, 0.1", "\N{EN DASH}"]
     means = results.tables["noise"].query("metric == 'accuracy' and noise_sd == 0.1")
     means = means.set_index("method")["mean"]
-    assert channels.table().rows[0][-1].startswith(f"{means['five'] - means['one']:.3f}\n")
+    assert audit_table(channels).rows[0][-1].startswith(f"{means['five'] - means['one']:.3f}\n")
 
 
 def test_the_audit_counts_shared_work_once_and_needs_a_published_experiment(project):
@@ -74,12 +79,19 @@ def test_the_audit_counts_shared_work_once_and_needs_a_published_experiment(proj
     }
     run = {"datasets": ["d"], "methods": ["net", "rf"], "studies": ["layouts", "noise"]}
     project.config["experiments"] = [run | {"name": "first"}, run | {"name": "again"}]
-    assert not audit_questions(project.finish())
+    assert not questions(project.finish())
     project.config["experiments"].append(run | {"name": "paper", "protocol": "published"})
-    protocol, layout, forest = audit_questions(project.finish())
+    protocol, layout, forest = questions(project.finish())
     assert list(protocol.cases) == [("d", "net"), ("d", "Random forest")]
     assert list(layout.cases) == list(forest.cases) == [("d", "strict"), ("d", "published")]
-    assert layout.finding().verdict == "AggMap cannot be told apart from a random layout."
+    assert audit_table(protocol).header[1:] == [
+        "Method",
+        "Higher in",
+        "Lower in",
+        "ROC-AUC",
+        "Accuracy",
+    ]
+    assert audit_finding(layout).verdict == "AggMap cannot be told apart from a random layout."
 
 
 def test_a_plate_puts_each_image_in_its_place():

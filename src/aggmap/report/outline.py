@@ -6,6 +6,7 @@ from pathlib import Path
 
 import matplotlib.style
 
+from aggmap.paper.questions import audit_questions
 from aggmap.report.blocks import Block, Finding, Outline, Section, Text
 from aggmap.report.gallery import Gallery
 from aggmap.report.render import to_html, to_markdown
@@ -81,8 +82,8 @@ def _on_the_paper(results: Results) -> tuple[list[Finding], list[Section]]:
         if "reproduction" in tables:
             findings.append(claims.claim_finding(tables["reproduction"]))
             sections.append(claims.claim_section(tables["reproduction"]))
-    if questions := audit.audit_questions(results):
-        findings += [question.finding() for question in questions]
+    if questions := audit_questions(results.provenance, tables):
+        findings += map(audit.audit_finding, questions)
         sections.append(audit.audit_section(questions))
     return findings, sections
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from aggmap.report.blocks import Block, Finding, Section
 from aggmap.report.style import MethodStyles, plain
-from aggmap.report.wording import counted, distinct_titles, heading
+from aggmap.report.wording import counted, heading
 from aggmap.spec.provenance import DatasetRecord, ExperimentRecord, Provenance
 from aggmap.stats.metrics import Metrics
 from aggmap.stats.own_metrics import all_metrics
@@ -39,7 +39,7 @@ class Results:
 
     @cached_property
     def methods(self) -> MethodStyles:
-        return MethodStyles(distinct_titles(self.provenance.methods))
+        return MethodStyles(self.provenance.method_titles)
 
     @cached_property
     def metrics(self) -> Metrics:
@@ -63,10 +63,12 @@ class ExperimentRun:
 
     @cached_property
     def datasets(self) -> list["DatasetRun"]:
-        records = {record.id: record for record in self.record.datasets}
+        titles = self.record.dataset_titles
         return [
-            DatasetRun(self, records[name], title, _rows_with(self.tables, "dataset", name))
-            for name, title in distinct_titles(records).items()
+            DatasetRun(
+                self, record, titles[record.id], _rows_with(self.tables, "dataset", record.id)
+            )
+            for record in self.record.datasets
         ]
 
     def having(self, *tables: str) -> list["DatasetRun"]:

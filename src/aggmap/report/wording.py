@@ -1,12 +1,10 @@
 """Names and number formats, shared by the report's sentences, tables and figures."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
-from aggmap.spec.provenance import DatasetRecord, MethodRecord
 from aggmap.stats.metrics import METRICS
 
 NOTHING = "\N{EN DASH}"
@@ -69,12 +67,3 @@ def series(items: Iterable[str], most: int | None = None) -> str:
     if most and len(names) > most + 1:
         names[most:] = [f"{len(names) - most} others"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
-def distinct_titles(records: Mapping[str, MethodRecord | DatasetRecord]) -> dict[str, str]:
-    """A title for each id. Entries that inherit one title are told apart by their ids."""
-    titles = {name: record.title or name for name, record in records.items()}
-    uses = Counter(titles.values())
-    return {
-        name: title if uses[title] == 1 else f"{title} ({name})" for name, title in titles.items()
-    }

@@ -1,6 +1,8 @@
 """``provenance.json``: what a run really did. The report's Methods are written from it alone."""
 
 import json
+from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -162,6 +164,10 @@ class ExperimentRecord(Record):
     datasets: list[DatasetRecord]
     ranking: Ranking | None
 
+    @property
+    def dataset_titles(self) -> dict[str, str]:
+        return _distinct_titles({dataset.id: dataset for dataset in self.datasets})
+
 
 class FinalModelRecord(Record):
     dataset: str
@@ -228,9 +234,22 @@ class Provenance(Record):
     versions: dict[str, str]
     software: list[Software]
 
+    @property
+    def method_titles(self) -> dict[str, str]:
+        return _distinct_titles(self.methods)
+
     @classmethod
     def load(cls, results: Path) -> Self:
         return cls.model_validate_json((results / "provenance.json").read_bytes())
 
     def save(self, results: Path) -> None:
         (results / "provenance.json").write_text(self.model_dump_json(indent=1), encoding="utf-8")
+
+
+def _distinct_titles(records: Mapping[str, MethodRecord | DatasetRecord]) -> dict[str, str]:
+    """A title for each id. Entries that inherit one title are told apart by their ids."""
+    titles = {name: record.title or name for name, record in records.items()}
+    uses = Counter(titles.values())
+    return {
+        name: title if uses[title] == 1 else f"{title} ({name})" for name, title in titles.items()
+    }

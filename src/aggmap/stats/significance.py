@@ -89,6 +89,15 @@ def _with_holm(rows: list[tuple], columns: list[str]) -> pd.DataFrame:
     return pairs.assign(p_holm=pairs.groupby("metric")["p_value"].transform(holm))
 
 
+def both_ways(pairs: pd.DataFrame, first: str, second: str) -> pd.DataFrame:
+    """Each difference ``first`` minus ``second``, and the same pair the other way round."""
+    mirrored = pairs.rename(
+        columns={first: second, second: first, "ci_low": "ci_high", "ci_high": "ci_low"}
+    )
+    mirrored[["difference", "ci_low", "ci_high"]] *= -1
+    return pd.concat([pairs, mirrored])
+
+
 def holm(p_values: pd.Series) -> pd.Series:
     """Holm's step-down adjustment. A NaN stays one, and does not count as a test."""
     ordered = p_values.dropna().sort_values()

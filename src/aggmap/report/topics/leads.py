@@ -7,15 +7,7 @@ import pandas as pd
 from aggmap.report.blocks import Table
 from aggmap.report.wording import interval, number, p_value, yes_or_no
 from aggmap.stats.intervals import ALPHA
-
-
-def both_ways(pairs: pd.DataFrame, first: str, second: str) -> pd.DataFrame:
-    """Each difference ``first`` minus ``second``, and the same pair the other way round."""
-    mirrored = pairs.rename(
-        columns={first: second, second: first, "ci_low": "ci_high", "ci_high": "ci_low"}
-    )
-    mirrored[["difference", "ci_low", "ci_high"]] *= -1
-    return pd.concat([pairs, mirrored])
+from aggmap.stats.significance import both_ways
 
 
 def leads_of_best(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from aggmap.report.blocks import Block, NumberedList, Section, Text
 from aggmap.report.topics.fitting import fitting_sentences, transform_words
-from aggmap.report.wording import counted, distinct_titles, series
+from aggmap.report.wording import counted, series
 from aggmap.spec.provenance import DatasetRecord, ExperimentRecord, Provenance
 from aggmap.stats.intervals import N_RESAMPLES
 from aggmap.stats.metrics import Metrics
@@ -52,7 +52,7 @@ class Manuscript:
         return all_metrics(self.provenance.metrics)
 
     def paragraph(self, experiment: ExperimentRecord) -> str:
-        titles = distinct_titles({dataset.id: dataset for dataset in experiment.datasets})
+        titles = experiment.dataset_titles
         datasets = {titles[dataset.id]: dataset for dataset in experiment.datasets}
         sentences: list[str] = []
         if scored := {title: each for title, each in datasets.items() if "summary" in each.tables}:
@@ -83,7 +83,7 @@ class Manuscript:
         return " ".join(filter(None, sentences))
 
     def _comparison(self, experiment: ExperimentRecord, datasets: Datasets) -> Iterator[str]:
-        entries, all_titles = self.provenance.methods, distinct_titles(self.provenance.methods)
+        entries, all_titles = self.provenance.methods, self.provenance.method_titles
         titles = {name: all_titles[name] for each in datasets.values() for name in each.fits}
         methods = series(title + self._cite(entries[name].cite) for name, title in titles.items())
         verb = "compared" if len(titles) > 1 else "evaluated"
