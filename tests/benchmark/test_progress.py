@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 from aggmap import effect_explain
 from aggmap.benchmark import progress as progress_module
-from aggmap.benchmark.evaluate import train, tune_ahead
+from aggmap.benchmark.evaluate import fold_fitter, train, tune_ahead
 from aggmap.benchmark.fitting import Fitter
 from aggmap.benchmark.importance import explain_fold
 from aggmap.benchmark.map_fitting import mapped_rows, save_map
@@ -88,7 +88,8 @@ def test_inner_fits_of_other_jobs_change_nothing_and_are_not_repeated(work, tmp_
     folders = [tmp_path / str(number) for number in (3, 1, 2)]
     for folder in folders:
         folder.mkdir()
-        tune_ahead(*arguments, Progress(folder), Part(int(folder.name), 3))
+        fitter = fold_fitter(*arguments, Progress(folder))
+        tune_ahead(*arguments[:3], fitter, Part(int(folder.name), 3))
     monkeypatch.delattr(Fitter, "validate")
     assert_same(train(*arguments, Progress(tmp_path, folders)), expected, arguments[1].table)
 

@@ -42,6 +42,8 @@ def test_slurm_gives_the_local_tables_and_retries_a_cancelled_job(new_project, m
     monkeypatch.setenv("HOME", "/dev/null/home")  # not even root can write there
     running = project.start(
         *("--profile", project.root / "profiles/slurm", *QUICK_SLURM),
+        # The node's GPU is a stand-in, which a network would refuse.
+        *("--set-resources", "evaluate_folds:gpu=1"),
     )
     project.wait_for("results/*/work/cells/*/aggmapnet/*/*.unfinished", running)
     (network,) = [id for id, what in slurm_jobs("%i|%k") if "evaluate_network" in what]

@@ -1,6 +1,6 @@
 from job import job, resumable_folder
 
-from aggmap.benchmark.evaluate import tune_ahead
+from aggmap.benchmark.evaluate import fold_fitter, tune_ahead
 from aggmap.benchmark.mapping import fold_geometry
 from aggmap.benchmark.progress import Progress
 from aggmap.benchmark.splits import load_split_data
@@ -12,4 +12,5 @@ with job() as snakemake, resumable_folder(snakemake) as (folder, _):
     for fold in splits.folds_of(snakemake.wildcards.part):
         geometry = fold_geometry(cell, fold, snakemake.input.maps)
         steps = Progress(folder).under(fold.name)  # they are this job's output
-        tune_ahead(cell, dataset, fold, geometry, snakemake.threads, steps, fits)
+        fitter = fold_fitter(cell, dataset, fold, geometry, snakemake.threads, steps)
+        tune_ahead(cell, dataset, fold, fitter, fits)

@@ -64,7 +64,7 @@ def train(
     method = cell.method
     training = training_set(dataset, cell.task, fold, cell.perturbation)
     table = dataset.table.iloc[training.rows]
-    fitter = _fitter(cell, dataset, fold, geometry, threads, progress)
+    fitter = fold_fitter(cell, dataset, fold, geometry, threads, progress)
 
     grid = ParameterGrid(method.grid)
     chosen, model, inner_predictions = grid[0], None, None
@@ -94,25 +94,16 @@ def train(
     return Trained(model, chosen, inner_predictions, seconds, *backend_and_device(method), record)
 
 
-def tune_ahead(
-    cell: Cell,
-    dataset: Dataset,
-    fold: Fold,
-    geometry: Geometry | None,
-    threads: int,
-    progress: Progress,
-    fits: Part,
-) -> None:
-    """Leave a part of the fold's inner fits in ``progress``, where `train` will find them."""
+def tune_ahead(cell: Cell, dataset: Dataset, fold: Fold, fitter: Fitter, fits: Part) -> None:
+    """Leave some of the fold's inner fits in the fitter's progress, where `train` finds them."""
     training = training_set(dataset, cell.task, fold, cell.perturbation)
     table = dataset.table.iloc[training.rows]
-    fitter = _fitter(cell, dataset, fold, geometry, threads, progress)
     if not fitter.keeps_inner_models:
         for unit in smallest_units(fitter, training.inner)[fits.items]:
             run_unit(fitter, unit, table, training.codes, training.inner)
 
 
-def _fitter(
+def fold_fitter(
     cell: Cell,
     dataset: Dataset,
     fold: Fold,
