@@ -51,7 +51,8 @@ def n_fits(project):
 
 
 def leftovers(project):
-    return [*project.results.glob("work/**/*.unfinished"), *project.results.glob("work/tuning/*")]
+    work = project.results / "work"
+    return [*work.glob("**/*.unfinished"), *work.glob("tuning/**/*.pickle")]
 
 
 @pytest.fixture(scope="module")
