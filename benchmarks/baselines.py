@@ -74,7 +74,7 @@ def contend(contender, checkout, method_id, data, result):
     task = Task("benchmark", "strict", catalogue.dataset("wdbc", "strict"))
     method = catalogue.method(method_id, task)
     import_module(method.estimator.rpartition(".")[0])
-    dataset = Dataset.load(data)
+    dataset = Dataset(*pickle.loads(Path(data).read_bytes()))
     fold = make_splits(dataset, task).outer[0]
     function = {"engine": engine, "grid_search": grid_search}[contender]
     (chosen, probabilities), seconds = timed(function, task, method, dataset, fold)
@@ -94,11 +94,14 @@ def run(contender, checkout, method_id, data, folder):
     return pickle.loads(result.read_bytes())
 
 
-def save_synthetic(file):
+def dataset_fields(file):
+    """As plain values, since another checkout may not read this one's files."""
+    if file:
+        dataset = Dataset.load(file)
+        return dataset.table, dataset.labels, dataset.classes, dataset.groups
     table = synthetic(409, 17_954).add_prefix("s", axis=0)
     signal = table.iloc[:, :50].sum(axis=1)
-    Dataset(table, np.where(signal > signal.median(), "b", "a"), ("a", "b")).save(file)
-    return file
+    return table, np.where(signal > signal.median(), "b", "a"), ("a", "b")
 
 
 def main():
@@ -121,7 +124,8 @@ def main():
     if arguments.checkout:
         rivals[str(arguments.checkout)] = "engine", arguments.checkout.resolve()
     with TemporaryDirectory() as folder:
-        data = arguments.dataset or save_synthetic(Path(folder, "table.npz"))
+        data = Path(folder, "dataset.pickle")
+        data.write_bytes(pickle.dumps(dataset_fields(arguments.dataset)))
         for method_id in arguments.methods:
             chosen, ours, our_cpu = run("engine", ROOT, method_id, data, folder)
             print(f"{method_id}, ours: {our_cpu:.3g} CPU s, {chosen}", flush=True)

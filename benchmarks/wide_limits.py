@@ -28,6 +28,7 @@ SETTINGS = {
     "rf": {"max_features": 0.1, "n_estimators": 150},
     "xgb": {"max_depth": 2, "n_estimators": 400},
     "lgb": {"num_leaves": 4, "min_child_samples": 3, "n_estimators": 400},
+    "mlp": {"hidden_layer_sizes": [64, 64], "alpha": 1},
 }
 
 
