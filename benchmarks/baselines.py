@@ -27,12 +27,11 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
 from aggmap.benchmark.estimators import make_estimator
-from aggmap.benchmark.evaluate import train
+from aggmap.benchmark.evaluate import Cell, train
 from aggmap.benchmark.seeds import derive_seed
 from aggmap.benchmark.splits import make_splits
 from aggmap.datasets.record import Dataset
-from aggmap.plan.catalogue import Catalogue
-from aggmap.plan.specs import Cell, Task
+from aggmap.plan.catalogue import Catalogue, Task  # where every checkout has it
 
 ROOT = Path(__file__).resolve().parents[1]
 METHODS = ("lgr", "svm", "svm_linear", "knn", "rf", "xgb", "lgb")

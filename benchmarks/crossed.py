@@ -18,11 +18,11 @@ from measuring import ONE_THREAD
 from sklearn.frozen import FrozenEstimator
 
 from aggmap.benchmark.estimators import make_estimator
-from aggmap.benchmark.provenance import source_revision
 from aggmap.benchmark.splits import make_splits
 from aggmap.datasets.prepare import prepare
 from aggmap.plan.plan import Plan
-from aggmap.plan.schema import read_yaml
+from aggmap.plan.yaml_blocks import read_yaml
+from aggmap.results.provenance import source_revision
 from aggmap.results.reference import Reference
 from aggmap.stats import metrics
 
@@ -75,7 +75,7 @@ def main():
     seed, revision = options.seed, source_revision()
 
     config = read_yaml(ROOT / "config" / "paper.yaml") | {"only": "cov_d"}
-    cell = Plan(config, ROOT / "workflow").trials[0].arms[0].cell
+    cell = Plan(config, ROOT / "workflow").runs[0].levels[0].cell
     dataset, method = prepare(cell.task.entry, options.data), cell.method
     table, codes = dataset.table, dataset.codes
     folds = [it for it in make_splits(dataset, cell.task).outer if it.repeat in options.repeats]
@@ -100,9 +100,9 @@ def main():
             for fold in folds
         ]
 
-    arm = {"map": options.map, "network": options.network, "seed": seed}
+    level = {"map": options.map, "network": options.network, "seed": seed}
     rows = pd.DataFrame(
-        arm
+        level
         | {"repeat": fold.repeat, "fold": fold.number, "revision": revision}
         | {
             metric: metrics.METRICS[metric].score(codes[fold.test], each[fold.test])
@@ -113,7 +113,7 @@ def main():
     print(rows[list(METRICS)].mean())
     reference = Reference(options.reference)
     if len(stored := reference.read("crossed")):
-        rows = pd.concat([stored, rows]).drop_duplicates([*arm, "repeat", "fold"], keep="last")
+        rows = pd.concat([stored, rows]).drop_duplicates([*level, "repeat", "fold"], keep="last")
     reference.write("crossed", rows)
 
 

@@ -18,7 +18,7 @@ import pandas as pd
 from aggmap.benchmark.splits import make_splits
 from aggmap.datasets.record import Dataset
 from aggmap.paper.audit import compare_protocols
-from aggmap.plan.specs import Splitting, Task
+from aggmap.spec.cell import Splitting, Task
 from aggmap.spec.dataset import DatasetSpec
 from aggmap.stats.intervals import ALPHA, clearly_above_chance, paired_test
 from aggmap.stats.metrics import METRICS

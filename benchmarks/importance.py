@@ -24,7 +24,7 @@ from aggmap.explain.dispatch import probe_for
 from aggmap.explain.effects import mean_effects
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.plan import Plan
-from aggmap.plan.specs import Task
+from aggmap.spec.cell import Task
 from aggmap.spec.dataset import DatasetSpec
 
 WORKFLOW = Path(__file__).parents[1] / "workflow"

@@ -104,7 +104,7 @@ def stage(name):
     if name == "map":
         return save_map(cell.map_fit, mapped_rows(cell.map_fit, dataset, fold), fold, Path())
 
-    from aggmap.models.network import Network
+    from aggmap.models.neural.network import Network
 
     def few_steps(self, rows, expand, *more, whole=Network.train):
         """An epoch's arrays are made in full, but further steps would only take time."""

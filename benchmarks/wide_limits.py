@@ -20,7 +20,7 @@ from sklearn.model_selection import StratifiedKFold
 from aggmap.benchmark.fitting import Fitter
 from aggmap.datasets.record import Dataset
 from aggmap.plan.catalogue import Catalogue
-from aggmap.plan.specs import Task
+from aggmap.spec.cell import Task
 from aggmap.spec.dataset import DatasetSpec
 
 WORKFLOW = Path(__file__).parents[1] / "workflow"

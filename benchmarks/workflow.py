@@ -27,7 +27,7 @@ from aggmap.datasets.sources import local_files
 from aggmap.explain.shapley import MOST_FEATURES
 from aggmap.plan import contents
 from aggmap.plan.catalogue import Catalogue
-from aggmap.plan.specs import Task
+from aggmap.spec.cell import Task
 from aggmap.spec.dataset import DatasetSpec
 
 HERE = Path(__file__).resolve().parent

@@ -8,7 +8,7 @@ import yaml
 
 from aggmap.cli import main
 from aggmap.plan.plan import Plan
-from aggmap.plan.schema import read_yaml
+from aggmap.plan.yaml_blocks import read_yaml
 
 
 @pytest.fixture(autouse=True)
@@ -58,7 +58,7 @@ def test_list_shows_all_that_a_config_can_name(capsys, root):
     main(["list"])
     printed = capsys.readouterr().out
     schema = read_yaml(root / "workflow/schemas/config.schema.yaml")
-    studies = schema["$defs"]["experiment"]["properties"]["studies"]["items"]["enum"]
+    studies = list(schema["properties"]["studies"]["properties"])
     ids = {line.split()[0] for line in printed.splitlines() if line}
     assert ids > {"cov_d", "tcga_sg", "aggmapnet", "deep_som", *studies}
     assert re.search(r"^wdbc +569 +30 ", printed, re.M)

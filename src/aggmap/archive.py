@@ -58,12 +58,12 @@ def read_archive(path: StrPath, kind: str, newest: int) -> tuple[dict[str, Any],
         ) from error
 
 
-def under(prefix: str, named: Mapping[str, Any]) -> dict[str, Any]:
+def strip_prefix(prefix: str, named: Mapping[str, Any]) -> dict[str, Any]:
     """The arrays or parameters whose names start with ``prefix``, without it."""
     return {name.removeprefix(prefix): it for name, it in named.items() if name.startswith(prefix)}
 
 
-def within(prefix: str, entries: Mapping[str, Any]) -> dict[str, Any]:
+def add_prefix(prefix: str, entries: Mapping[str, Any]) -> dict[str, Any]:
     """The inverse of `under`."""
     return {prefix + name: entry for name, entry in entries.items()}
 

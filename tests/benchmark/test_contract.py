@@ -12,8 +12,7 @@ from sklearn.model_selection import ParameterGrid
 from aggmap.benchmark.estimators import make_estimator
 from aggmap.benchmark.fitting import Fitter, predict
 from aggmap.plan.catalogue import Catalogue
-from aggmap.plan.schema import read_yaml, validate
-from aggmap.plan.specs import Task
+from aggmap.spec.cell import Task
 from aggmap.spec.dataset import DatasetSpec
 
 WORKFLOW = Path(__file__).parents[2] / "workflow"
@@ -47,7 +46,6 @@ def small_fitter(id):
 
 @pytest.mark.parametrize("id", METHODS)
 def test_contract(id, make_dataset):
-    validate(CATALOGUE.built_in["method"][id], read_yaml(WORKFLOW / "schemas/method.schema.yaml"))
     classes = ("NA", "viral", "bacterial")
     dataset, new = make_dataset(33, classes=classes), make_dataset(9, classes=classes, seed=1).table
     dataset.table.iloc[::5, 1] = new.iloc[0, 2] = np.nan

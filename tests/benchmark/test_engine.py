@@ -11,20 +11,21 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_pre
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from aggmap.benchmark.checks import check_trial
 from aggmap.benchmark.evaluate import train
 from aggmap.benchmark.fitting import Fitter, predict
 from aggmap.benchmark.map_fitting import mapped_rows, save_map
 from aggmap.benchmark.mapping import fold_geometry
-from aggmap.benchmark.noise import noisy_test_sets
 from aggmap.benchmark.splits import make_splits
 from aggmap.benchmark.tuning import choose, choose_epochs, run_unit, tune, tuning_units
 from aggmap.errors import InputError
 from aggmap.plan.catalogue import Catalogue
+from aggmap.plan.checks import check_run
 from aggmap.plan.plan import Plan
-from aggmap.plan.specs import Cell, Component, MapFit, Prefit, Splitting, Task
+from aggmap.spec.cell import Cell, MapFit, Prefit, Splitting, Task
 from aggmap.spec.dataset import DatasetSpec
+from aggmap.spec.method import Component
 from aggmap.stats.metrics import METRICS
+from aggmap.studies.measures.noise import noisy_test_sets
 
 STRICT = Task("toy", "strict", DatasetSpec(), Splitting(outer=3, inner=2))
 PUBLISHED = replace(STRICT, protocol="published", entry=DatasetSpec(published={"prefit": "all"}))
@@ -165,11 +166,11 @@ def test_a_searched_channel_count_replaces_the_feature_groups(make_dataset, run_
 
 
 def test_shapley_on_too_wide_a_table_is_refused_before_training(make_dataset, root):
-    run = {"datasets": ["wdbc"], "methods": ["lgr"], "studies": ["explain"]}
-    config = {"name": "x", "run": run, "studies": {"explain": {"explainer": "shapley"}}}
-    (trial,), dataset = Plan(config, root / "workflow").trials, make_dataset(n_features=2001)
+    experiment = {"datasets": ["wdbc"], "methods": ["lgr"], "studies": ["explain"]}
+    config = {"name": "x", "run": experiment, "studies": {"explain": {"explainer": "shapley"}}}
+    (run,), dataset = Plan(config, root / "workflow").runs, make_dataset(n_features=2001)
     with pytest.raises(InputError, match="at most 2,000 features"):
-        check_trial(trial, dataset, make_splits(dataset, trial.task))
+        check_run(run, dataset, make_splits(dataset, run.task))
 
 
 @pytest.mark.parametrize("method", ["lgr", "svm"])
@@ -243,8 +244,8 @@ def test_aggmapnet_plus_is_its_inner_folds_networks_and_is_not_refitted(make_dat
     "changes", [{"grid": {"layout__scaling": ["minmax", "standard"]}}, {"tune_epochs": "mean_best"}]
 )
 def test_tuning_that_aggmapnet_plus_would_ignore_is_refused(make_dataset, root, changes):
-    run = {"datasets": ["wdbc"], "methods": ["aggmapnet_plus"]}
-    config = {"name": "x", "run": run, "methods": {"aggmapnet_plus": changes}}
-    (trial,), dataset = Plan(config, root / "workflow").trials, make_dataset()
+    experiment = {"datasets": ["wdbc"], "methods": ["aggmapnet_plus"]}
+    config = {"name": "x", "run": experiment, "methods": {"aggmapnet_plus": changes}}
+    (run,), dataset = Plan(config, root / "workflow").runs, make_dataset()
     with pytest.raises(InputError, match="chooses its own scaling"):
-        check_trial(trial, dataset, make_splits(dataset, trial.task))
+        check_run(run, dataset, make_splits(dataset, run.task))

@@ -5,8 +5,9 @@ import pytest
 from aggmap.benchmark.exchange import export_fold, read_probabilities
 from aggmap.benchmark.splits import make_splits
 from aggmap.errors import InputError
-from aggmap.plan.specs import Cell, Method, Task
+from aggmap.spec.cell import Cell, Task
 from aggmap.spec.dataset import DatasetSpec
+from aggmap.spec.method import Method
 
 TASK = Task("toy", "strict", DatasetSpec())
 

@@ -17,6 +17,15 @@ SAVED = Path(__file__).parent / "saved"
 EXPECTED = json.loads((SAVED / "version_1.json").read_text())
 TABLE = pd.DataFrame(EXPECTED["table"])
 
+# Between them, these files pickle each class of ours that a final model can hold.
+PICKLED = json.loads((SAVED / "version_1_pickled.json").read_text())
+
+
+@pytest.mark.parametrize("method", PICKLED)
+def test_a_pickled_class_of_the_first_release_still_predicts_what_it_did(method):
+    model = FinalModel.load(SAVED / f"version_1_{method}.model", allow_pickle=True)
+    np.testing.assert_allclose(model.predict_proba(TABLE)["case"], PICKLED[method], atol=1e-5)
+
 
 @pytest.mark.parametrize("method", ["aggmapnet", "aggmapnet_plus", "lgr"])
 def test_a_version_1_file_still_predicts_what_it_did(method):

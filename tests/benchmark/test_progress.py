@@ -13,16 +13,16 @@ from aggmap import effect_explain
 from aggmap.benchmark import progress as progress_module
 from aggmap.benchmark.evaluate import fold_fitter, train, tune_ahead
 from aggmap.benchmark.fitting import Fitter
-from aggmap.benchmark.importance import explain_fold
 from aggmap.benchmark.map_fitting import mapped_rows, save_map
 from aggmap.benchmark.mapping import fold_geometry
 from aggmap.benchmark.progress import Progress
 from aggmap.benchmark.splits import make_splits
-from aggmap.models import checkpoint
+from aggmap.models.neural import checkpoint
 from aggmap.plan.catalogue import Catalogue
-from aggmap.plan.sizing import Part
-from aggmap.plan.specs import Cell, Splitting, Task
+from aggmap.spec.cell import Cell, Splitting, Task
 from aggmap.spec.dataset import DatasetSpec
+from aggmap.spec.sizes import Part
+from aggmap.studies.measures.importance import explain_fold
 
 TASK = Task("toy", "strict", DatasetSpec(), Splitting(outer=3, inner=2))
 CHANGES = {

@@ -18,8 +18,9 @@ from aggmap.benchmark.span import span_coordinates
 from aggmap.errors import InputError
 from aggmap.models.svm import RadialSVC
 from aggmap.plan.catalogue import Catalogue
-from aggmap.plan.specs import Sharing, Task
+from aggmap.spec.cell import Task
 from aggmap.spec.dataset import DatasetSpec
+from aggmap.spec.method import Sharing
 
 TASK = Task("toy", "strict", DatasetSpec())
 
@@ -134,7 +135,7 @@ def test_sharing_follows_overrides_and_a_studys_changes(root):
     methods = {"knn": {"params": {"metric": "manhattan"}}, "mine": {"base": "knn"}}
     catalogue = Catalogue(root / "workflow", {"methods": methods})
     assert [catalogue.method(id, TASK).share for id in ("knn", "mine")] == [None, None]
-    assert catalogue.method("lgr_pca", TASK, {"params": {"C": 1}}).share == Sharing("span")
+    assert catalogue.method("lgr_pca", TASK, {"params": {"C": 1}}).share == Sharing(by="span")
     assert catalogue.method("lgr", TASK, {"params": {"l1_ratio": 0.5}}).share is None
 
 

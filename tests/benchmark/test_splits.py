@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from sklearn.model_selection import KFold
 
 from aggmap.benchmark.perturb import training_set
-from aggmap.benchmark.splits import deal, load_split_data, make_splits
+from aggmap.benchmark.splits import load_split_data, make_splits
 from aggmap.errors import InputError
-from aggmap.plan.specs import Perturbation, Splitting, Task
+from aggmap.folds import assign_folds
+from aggmap.spec.cell import Perturbation, Splitting, Task
 from aggmap.spec.dataset import DatasetSpec
 
 
@@ -23,7 +24,7 @@ def test_dealing_spreads_each_class_evenly_and_keeps_units_whole(sizes, n_folds,
     unit_codes = np.repeat(range(len(sizes)), sizes)
     copies = np.random.default_rng(seed).integers(1, 4, len(unit_codes))
     units = np.repeat(range(len(unit_codes)), copies)
-    folds = deal(unit_codes[units], units, n_folds, seed)
+    folds = assign_folds(unit_codes[units], units, n_folds, seed)
 
     assert len(set(zip(units, folds, strict=True))) == len(unit_codes)
     for code in range(len(sizes)):

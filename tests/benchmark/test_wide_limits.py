@@ -8,7 +8,7 @@ from sklearn.ensemble import RandomForestClassifier
 from aggmap.benchmark.estimators import make_estimator
 from aggmap.benchmark.fitting import Fitter
 from aggmap.plan.catalogue import Catalogue
-from aggmap.plan.specs import Task
+from aggmap.spec.cell import Task
 from aggmap.spec.dataset import DatasetSpec
 
 STRICT = Task("toy", "strict", DatasetSpec())

@@ -38,7 +38,7 @@ from aggmap.models.reductions import CappedPCA, FoldChangeFilter
 from aggmap.models.svm import RadialSVC
 from aggmap.models.yu import YuMLPClassifier
 from aggmap.plan.catalogue import Catalogue
-from aggmap.plan.specs import Task
+from aggmap.spec.cell import Task
 from aggmap.spec.dataset import DatasetSpec
 
 CATALOGUE = Catalogue(Path(__file__).parents[2] / "workflow", {})

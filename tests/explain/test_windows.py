@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from scipy.special import softmax
 
 from aggmap.explain.windows import WindowedNetwork
-from aggmap.models import architectures
-from aggmap.models.backend import keras
-from aggmap.models.stage import weight_owners
+from aggmap.models.neural import architectures
+from aggmap.models.neural.backend import keras
+from aggmap.models.neural.stage import weight_owners
 
 
 @settings(max_examples=20)

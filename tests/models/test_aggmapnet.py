@@ -73,7 +73,7 @@ def test_parameter_counts_are_the_published(kernel_size, n_channels, dense, n_cl
     model = AggMapNetClassifier(kernel_size=kernel_size, dense=dense)
     model.layout_ = OrderedLayout(n_channels=n_channels).fit(TABLE)
     model._learn_targets(np.arange(60) % n_classes)
-    with model._borrow() as network:
+    with model._cached_network() as network:
         assert sum(array.size for array in network.weights().values()) == published
 
 

@@ -21,7 +21,7 @@ class Killed(Exception):
 @pytest.fixture
 def calls(monkeypatch):
     """Save after every call of three steps, count the calls, and die at ``calls["last"]``."""
-    from aggmap.models import checkpoint, network
+    from aggmap.models.neural import checkpoint, network
 
     calls, train = {"made": 0, "last": None}, network.Network.train
 

@@ -53,8 +53,8 @@ def is_close_race(stage, inputs):
 
 
 def compare_stages(skip, filters, sizes, inputs, whole_map, rng, kind, exact):
-    from aggmap.models.convolution import Convolution
-    from aggmap.models.stage import Stage
+    from aggmap.models.neural.convolution import Convolution
+    from aggmap.models.neural.stage import Stage
 
     ours, plain = (
         Stage([Convolution(filters, (k, k), f"c{k}") for k in sizes], whole_map, skip=each)
@@ -98,7 +98,7 @@ def test_the_first_stage_equals_the_plain_one(
 def test_a_block_equals_the_plain_one(
     n_maps, rows, columns, block, whole_map, kind, by_winograd, n_threads, seed
 ):
-    from aggmap.models.sparse import operations
+    from aggmap.models.neural.sparse import operations
 
     rng = np.random.default_rng(seed)
     inputs = draw(rng, kind, (n_maps, rows, columns, 48 * block))
@@ -115,8 +115,8 @@ def test_a_block_equals_the_plain_one(
 @example(23, 22, 5, 13, 2, False)
 @example(23, 22, 5, 5, 1, True)
 def test_the_network_equals_the_plain_one(rows, columns, n_channels, size, n_blocks, batch_norm):
-    from aggmap.models.architectures import aggmapnet
-    from aggmap.models.backend import keras
+    from aggmap.models.neural.architectures import aggmapnet
+    from aggmap.models.neural.backend import keras
 
     rng = np.random.default_rng(0)
     maps = draw_maps(rng, "continuous", 5, rows, columns, n_channels)
@@ -137,7 +137,7 @@ def test_the_network_equals_the_plain_one(rows, columns, n_channels, size, n_blo
 
 
 def test_a_pool_does_not_hide_an_overflow():
-    from aggmap.models.sparse.kernels import Windows, pool
+    from aggmap.models.neural.sparse.kernels import Windows, pool
 
     sums, whole = np.ones((1, 3, 3, 16), np.float32), Windows(3, 3, 3, 0, 1)
     sums[0, 1, 1, 0], sums[0, 2, 2] = np.nan, 2
@@ -147,8 +147,8 @@ def test_a_pool_does_not_hide_an_overflow():
 
 
 def test_the_fused_adam_equals_keras_own():
-    from aggmap.models.adam import Adam
-    from aggmap.models.backend import keras
+    from aggmap.models.neural.adam import Adam
+    from aggmap.models.neural.backend import keras
 
     def after_steps(kind):
         rng, variable = np.random.default_rng(0), keras.Variable(np.ones(50, np.float32))
@@ -172,8 +172,8 @@ def test_a_training_step_leaves_no_order_of_summing_to_tensorflow(side):
     """AddN starts from whichever term's memory is free, so with three terms its rounding varies."""
     import tensorflow as tf
 
-    from aggmap.models.architectures import aggmapnet
-    from aggmap.models.backend import keras
+    from aggmap.models.neural.architectures import aggmapnet
+    from aggmap.models.neural.backend import keras
 
     def most_terms(plain):
         model = keras.Model(*aggmapnet((side, side, 2), 2, 5, 2, (8,), 0.0, False, plain))

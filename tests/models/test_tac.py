@@ -98,8 +98,8 @@ def test_learning_rate_makes_one_cycle():
 
 def test_network_has_the_parameters_of_resnet34():
     """The well-known count is for colour images and ImageNet's thousand classes."""
-    from aggmap.models.architectures import resnet34
-    from aggmap.models.backend import keras
+    from aggmap.models.neural.architectures import resnet34
+    from aggmap.models.neural.backend import keras
 
     model = keras.Model(*resnet34((224, 224, 3), 1000))
     assert sum(np.prod(weight.shape) for weight in model.trainable_weights) == 21_797_672

@@ -108,7 +108,7 @@ def test_global_generators_are_left_alone():
 
 
 def test_further_fits_trace_nothing(monkeypatch):
-    from aggmap.models.backend import keras
+    from aggmap.models.neural.backend import keras
 
     mlp().fit(X, y, X_val, y_val)
     monkeypatch.setattr(keras.layers.Dense, "call", lambda *_: pytest.fail("traced again"))
@@ -146,14 +146,14 @@ def test_progress_bar_is_for_terminals(monkeypatch, terminal, verbose, shown):
 
 def test_training_equals_plain_keras_on_the_same_batches():
     """Over more steps than one call takes, and with a short last batch."""
-    from aggmap.models.backend import keras
+    from aggmap.models.neural.backend import keras
 
     rows, labels = np.tile(X, (8, 1))[:-1], np.tile(y, 8)[:-1]
     model = mlp(widths=[4], dropout=0.0, epochs=1, batch_size=2, learning_rate=1e-3)
     model.fit(rows, labels)
 
     rng = np.random.default_rng(np.random.RandomState(0).randint(2**31 - 1))
-    with model._borrow() as network:
+    with model._cached_network() as network:
         network.start(rng)
         first_weights = list(network.weights().values())
     order = rng.permutation(len(rows))

@@ -11,8 +11,8 @@ odd = st.sampled_from([1, 3, 5, 13])
 def test_values_and_gradients_are_those_of_conv2d(n_images, rows, columns, height, width):
     import tensorflow as tf
 
-    from aggmap.models.backend import keras
-    from aggmap.models.convolution import Convolution
+    from aggmap.models.neural.backend import keras
+    from aggmap.models.neural.convolution import Convolution
 
     rng = np.random.default_rng(0)
     images = tf.constant(rng.normal(size=(n_images, rows, columns, 2)), tf.float32)

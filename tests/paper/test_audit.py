@@ -7,7 +7,7 @@ from sklearn.metrics import log_loss, roc_auc_score
 
 from aggmap.paper.audit import compare_protocols, protocol_tables
 from aggmap.plan.plan import Plan
-from aggmap.plan.schema import read_yaml
+from aggmap.plan.yaml_blocks import read_yaml
 
 CLASSES = ["well", "ill"]
 

@@ -16,8 +16,8 @@ from aggmap.paper.conclusions import (
 )
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.config import resolve_config
-from aggmap.plan.experiments import SETTING_STUDIES, plan_trials
-from aggmap.plan.schema import read_yaml
+from aggmap.plan.experiments import plan_runs
+from aggmap.plan.yaml_blocks import read_yaml
 from aggmap.stats.metrics import METRICS
 
 BETTER = Conclusion("c", "", "", "", "e", "", 2, "accuracy", "new", "old")
@@ -86,24 +86,24 @@ def test_signature_sizes_are_paired_by_fold():
 
 def test_each_conclusion_is_measured_in_full_by_its_config(root):
     @cache
-    def trials_of(file):
-        config = resolve_config(read_yaml(root / "config" / file), root / "workflow")
-        assert config["conclusions"]
-        return list(plan_trials(config, Catalogue(root / "workflow", config)))
+    def runs_of(file):
+        config = resolve_config(read_yaml(root / "config" / file))
+        assert config.conclusions
+        return list(plan_runs(config, Catalogue(root / "workflow", config.as_written())))
 
     conclusions = read_conclusions(root / "workflow")
     assert len({each.paper for each in conclusions}) == 4
     for each in conclusions:
-        trials = [it for it in trials_of(each.config) if it.experiment["name"] == each.experiment]
-        assert len(trials) == each.n_tasks, each.id
-        trial = trials[0]
-        assert not trial.experiment["cut_down"] and each.metric in (*METRICS, SIGNATURE_SIZE)
+        runs = [it for it in runs_of(each.config) if it.experiment.name == each.experiment]
+        assert len(runs) == each.n_tasks, each.id
+        run = runs[0]
+        assert not run.experiment.cut_down and each.metric in (*METRICS, SIGNATURE_SIZE)
         if each.study == "noise":
-            conditions = [f"noise_sd={sd:g}" for sd in trial.noise_options["sd"]]
-            sides = {(at, cell.name) for cell in trial.cells_for("noise") for at in conditions}
+            conditions = [f"noise_sd={sd:g}" for sd in run.studies["noise"].sd]
+            sides = {(at, cell.name) for cell in run.measured_by("noise") for at in conditions}
         else:
-            arms = [arm for arm in trial.arms if (arm.study or "") == each.study]
-            sides = {(str(arm) if arm.study else "", arm.cell.name) for arm in arms}
-            if each.study in SETTING_STUDIES:
-                sides = {("", str(arm.level)) for arm in arms}
+            levels = [level for level in run.levels if level.study_name == each.study]
+            sides = {(str(level) if level.study else "", level.cell.name) for level in levels}
+            if levels[0].varies_method:
+                sides = {("", str(level.value)) for level in levels}
         assert {(each.condition, each.first), (each.condition, each.second)} <= sides, each.id

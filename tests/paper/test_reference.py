@@ -58,7 +58,10 @@ def finished(clone, name, accuracy, experiments=("tac",), cut_down="", **changes
     for file, table in tables.items():
         write_tsv(table, folder / "tables" / file)
     about = {"protocol": "strict", "cut_down": cut_down, "datasets": []}
+    about |= {"one_map": False, "ranking": None}
     provenance = {"name": name, "missing": [], "tables": list(tables), "revision": "abc"}
+    provenance |= {key: {} for key in ("config", "methods", "metrics", "studies", "versions")}
+    provenance |= {"seed": 0, "final_models": [], "unavailable": [], "software": []}
     provenance |= {"processor": "a CPU", "created": "today"} | changes
     provenance["experiments"] = [
         about | {"name": it, "copy_of": it.rpartition(".")[0]} for it in experiments
@@ -99,7 +102,10 @@ def test_a_figure_or_a_verdict_that_was_edited_is_found(clone):
     [
         ({"revision": "abc-dirty"}, "no commit holds"),
         ({"revision": None}, "no commit holds"),
-        ({"missing": [{"experiment": "tac"}]}, "Finish the run"),
+        (
+            {"missing": [{"experiment": "tac", "dataset": "d", "method": "", "what": "data"}]},
+            "Finish the run",
+        ),
     ],
 )
 def test_a_run_that_cannot_be_repeated_is_refused_before_any_is_stored(clone, changes, message):
@@ -110,9 +116,9 @@ def test_a_run_that_cannot_be_repeated_is_refused_before_any_is_stored(clone, ch
 
 def test_keys_follow_data_splits_and_settings_but_not_names(root, make_dataset):
     def keys(dataset, method, **cv):
-        run = {"datasets": ["wdbc"], "methods": ["mine"], "cv": cv}
-        (trial,) = Plan({"name": "n", "run": run, "methods": method}, root / "workflow").trials
-        (cell,) = describe_cells(trial, dataset, make_splits(dataset, trial.task))
+        experiment = {"datasets": ["wdbc"], "methods": ["mine"], "cv": cv}
+        (run,) = Plan({"name": "n", "run": experiment, "methods": method}, root / "workflow").runs
+        (cell,) = describe_cells(run, dataset, make_splits(dataset, run.task))
         return pd.Series(cell.model_dump())[["data_key", "splits_key", "settings_key"]]
 
     dataset, forest = make_dataset(), {"mine": {"base": "rf"}}

@@ -9,9 +9,8 @@ import pytest
 from aggmap.errors import InputError
 from aggmap.paper.claims import Claim, Paper
 from aggmap.paper.reproduction import Measure, judge, reproduction_table
-from aggmap.plan.experiments import ANALYSES, STUDY_COLUMNS
 from aggmap.plan.plan import Plan
-from aggmap.plan.schema import read_yaml
+from aggmap.plan.yaml_blocks import read_yaml
 
 COV_D = {"datasets": ["cov_d"], "methods": ["aggmapnet"], "protocol": "published"}
 CLAIM = Claim("c", "", "e", "d", "m", "accuracy", 0.8, "")
@@ -30,32 +29,36 @@ def reproduce(root, paper):
         config = read_yaml(root / "config" / config) if isinstance(config, str) else config
         plan = Plan({"name": "run"} | config, root / "workflow")
         tables = made_up_tables(plan, paper, value) | replaced
-        return reproduction_table(paper, plan.trials, tables).set_index("claim")
+        return reproduction_table(paper, plan.runs, tables).set_index("claim")
 
     return table
 
 
 def made_up_tables(plan, paper, value):
     rows = defaultdict(list)
-    for trial in plan.trials:
-        about = {"experiment": trial.experiment["name"], "dataset": trial.task.dataset}
-        places = [(arm.study or "summary", arm.cell.name, arm.level) for arm in trial.arms]
-        for cell in trial.cells_for("noise"):
-            places += [("noise", cell.name, sd) for sd in trial.noise_options["sd"]]
-        for study, cell, _ in trial.analyses:
-            levels = {claim.level for claim in paper.claims if claim.study == study}
-            places += [(study, cell.name, level) for level in levels]
+    for run in plan.runs:
+        about = {"experiment": run.experiment.name, "dataset": run.task.dataset}
+        places = [
+            (it.study_name or "summary", it.cell.name, it.study and it.value) for it in run.levels
+        ]
+        for each in run.measurements:
+            name = each.study.name
+            levels = {claim.level for claim in paper.claims if claim.study == name}
+            if name != "explain":
+                levels = each.study.sd if name == "noise" else levels
+                places += [(name, each.cell.name, level) for level in levels]
         for table, method, level in places:
-            mean = value(trial.task.dataset, method, level)
-            row = about | {"method": method, STUDY_COLUMNS.get(table, "condition"): level}
-            row |= {"value": mean} if table in ANALYSES else {"mean": mean}
+            mean = value(run.task.dataset, method, level)
+            column = "level" if table == "summary" else run.studies[table].words.column
+            row = about | {"method": method, column or "condition": level}
+            row |= {"mean": mean} if column else {"value": mean}
             row |= {"ci_low": mean - 0.02, "ci_high": mean + 0.02}
             rows[table] += [row | {"metric": it} for it in {c.metric for c in paper.claims}]
             if table == "summary":
                 recall = about | {"method": method, "n_samples": 10, "recall": 0.8}
                 classes = ["READ", "CHOL", "ESCA", "UCS", "KICH"]
                 rows["classes"] += [recall | {"class": name} for name in classes]
-        for cell in trial.cells_for("explain"):
+        for cell in run.measured_by("explain"):
             rows["biomarkers"].append(about | {"method": cell.name, "rank": 1, "feature": "f"})
     return {name: [pd.DataFrame(table)] for name, table in rows.items()}
 
@@ -161,13 +164,13 @@ def test_seeds_are_averaged_and_each_counts_once(reproduce):
 def test_model_seeds_reach_the_map_and_the_network_but_not_the_folds(root):
     config = {"name": "run", "only": "run", "run": COV_D | {"model_seeds": [7]}}
     plan = Plan(config, root / "workflow")
-    papers, other = (trial.arms[0].cell for trial in plan.trials)
+    papers, other = (run.levels[0].cell for run in plan.runs)
     assert (other.method.params["random_state"], other.map_fit.layout.params["random_state"]) == (
         7,
         7,
     )
     assert (papers.method.params["random_state"], papers.task.key) == (32, other.task.key)
-    assert Plan(plan.config, root / "workflow").cells.keys() == plan.cells.keys()
+    assert Plan(plan.config.as_written(), root / "workflow").cells.keys() == plan.cells.keys()
     with pytest.raises(InputError, match="needs `protocol: published`"):
         Plan(config | {"run": config["run"] | {"protocol": "strict"}}, root / "workflow")
 

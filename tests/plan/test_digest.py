@@ -1,55 +1,142 @@
+"""An edit reruns every stage whose results it can change, and no other."""
+
 import shutil
 
 import pytest
 
 from aggmap.plan import digest
 
+NO_MAP = {"skip": ("aggmap.benchmark.mapping", "aggmap.maps.geometry"), "metric": "brier"}
+AGGMAP = "aggmap.maps.aggmap.AggMap"
+NETWORK = "aggmap.models.aggmapnet.AggMapNetClassifier"
 STAGES = {
-    "prepare": ("prepare_dataset.py", (), ()),
-    "maps": ("fit_maps.py", ("aggmap.maps.aggmap",), ()),
-    "aggmapnet": ("evaluate_folds.py", ("aggmap.models.aggmapnet", "aggmap.maps.aggmap"), ()),
-    "svm": ("evaluate_folds.py", ("aggmap.models.svm",), ("aggmap.maps",)),
-    "explain": ("explain_folds.py", (), ()),
-    "report": ("write_report.py", (), ()),
+    "prepare": ("prepare_dataset.py", (), {}),
+    "split": ("split_dataset.py", (), {}),
+    "maps": ("fit_maps.py", (AGGMAP,), {}),
+    "aggmapnet": ("evaluate_folds.py", (NETWORK, AGGMAP), {"metric": "brier"}),
+    "short name": ("evaluate_folds.py", ("aggmap.AggMapNetClassifier",), NO_MAP),
+    "own file": ("evaluate_folds.py", ("own.py:make",), NO_MAP),
+    "svm": ("evaluate_folds.py", ("aggmap.models.svm.RadialSVC",), NO_MAP),
+    "noise": ("measure_study.py", ("aggmap.studies.noise.Noise",), {}),
+    "explain": ("measure_study.py", ("aggmap.studies.explain.Explain",), {}),
+    "tables": ("collect_results.py", (), {"reports": True}),
+    "report": ("write_report.py", (), {"reports": True}),
 }
+NETWORKS = {"aggmapnet", "short name", "own file"}
+TRAINING = {*NETWORKS, "svm"}
+REPORTING = {"tables", "report"}
+STATEMENT = "\nprint()\n"
+
+
+@pytest.fixture(scope="module")
+def copied(root, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("source")
+    (folder / "own.py").write_text("from aggmap import AggMapNetClassifier as make\n")
+    ignored = shutil.ignore_patterns("__pycache__")
+    return shutil.copytree(root / "src/aggmap", folder / "aggmap", ignore=ignored)
 
 
 @pytest.fixture
-def stages_changed_by(root, tmp_path, monkeypatch):
-    package = shutil.copytree(root / "src/aggmap", tmp_path / "aggmap")
-    monkeypatch.setattr(digest, "_PACKAGE", package)
+def stages_changed_by(root, copied, monkeypatch):
+    """Replaces ``old`` in a file of the library's copy or, without that, appends to it."""
+    monkeypatch.setattr(digest, "_PACKAGE", copied)
+    monkeypatch.chdir(copied.parent)
+    read, originals = digest._read_module, {}
 
     def digests():
-        digest._read.cache_clear()
-        scripts = root / "workflow/scripts"
+        # Only edited files are parsed again.
+        edited = {read(name) for name in originals}
+        fresh = {module.name: read.__wrapped__(module.name) for module in edited}
+        monkeypatch.setattr(digest, "_read_module", lambda name: fresh.get(name) or read(name))
+        scripts, compute = root / "workflow/scripts", digest.source_digest.__wrapped__
         return {
-            stage: digest.source_digest.__wrapped__(scripts / script, *more)
-            for stage, (script, *more) in STAGES.items()
+            stage: compute(scripts / script, addresses, **more)
+            for stage, (script, addresses, more) in STAGES.items()
         }
 
-    def edit(file, addition):
-        before = digests()
-        (package / file).write_text((package / file).read_text() + addition)
+    def edit(file, new, old=""):
+        before, text = digests(), (copied / file).read_text()
+        assert old in text
+        originals.setdefault("aggmap." + file[:-3].replace("/", "."), (file, text))
+        (copied / file).write_text(text.replace(old, new) if old else text + new)
         return {stage for stage, after in digests().items() if after != before[stage]}
 
-    return edit
+    if read("aggmap").file.parent != copied:
+        read.cache_clear()
+    yield edit
+    for file, text in originals.values():
+        (copied / file).write_text(text)
 
 
 @pytest.mark.parametrize(
     ("file", "stages"),
     [
-        ("report/page.py", {"report"}),
+        ("report/render.py", {"report"}),
         ("models/svm.py", {"svm"}),
-        ("explain/simply.py", {"explain"}),
         ("datasets/prepare.py", {"prepare"}),
+        ("studies/measures/noise.py", {"noise", "tables"}),
+        ("explain/simply.py", {"explain", "tables"}),
     ],
 )
 def test_an_edit_reaches_only_the_stages_that_use_the_code(stages_changed_by, file, stages):
-    assert stages_changed_by(file, "\nEDITED = True\n") == stages
+    assert stages_changed_by(file, STATEMENT) == stages
 
 
-def test_an_edit_deep_in_the_imports_counts_but_a_comment_does_not(stages_changed_by):
-    assert stages_changed_by("models/training.py", "\n# A remark.\n") == set()
-    changed = stages_changed_by("models/training.py", "\nEDITED = True\n")
-    assert "aggmapnet" in changed
-    assert not {"svm", "maps", "prepare"} & changed
+@pytest.mark.parametrize("file", ["models/training.py", "models/neural/architectures.py"])
+def test_an_edit_of_the_network_reaches_it_under_every_name(stages_changed_by, file):
+    changed = stages_changed_by(file, STATEMENT)
+    assert changed >= NETWORKS and not changed & {"svm", "maps", "prepare", "noise"}
+
+
+def test_a_network_without_a_layout_of_the_engines_still_follows_its_own(stages_changed_by):
+    changed = stages_changed_by("maps/geometry.py", STATEMENT)
+    assert changed >= {*NETWORKS, "maps"} and "svm" not in changed
+
+
+def test_relative_imports_and_re_exports_are_followed(stages_changed_by):
+    stages_changed_by(
+        "models/lasso.py", "\nfrom .som import *\nfrom .yu import YuNetwork as Again\n"
+    )
+    assert stages_changed_by("models/svm.py", "\nfrom .lasso import Again\nprint(Again)\n")
+    assert "svm" in stages_changed_by("models/yu.py", "epochs: int = 7", "epochs: int = 200")
+    assert "svm" in stages_changed_by("models/som.py", STATEMENT)
+
+
+@pytest.mark.parametrize(
+    ("file", "new", "old"),
+    [
+        ("models/training.py", "\n# A remark.\n", ""),
+        ("models/training.py", "\n\ndef unused():\n    return 1\n", ""),
+        ("models/training.py", "X_val needs y_val", "X_val and y_val go together"),
+        ("benchmark/estimators.py", "is not an estimator", "is no scikit-learn estimator"),
+        ("benchmark/feasibility.py", "Drop the class", "Leave the class out"),
+        ("spec/dataset.py", "The column of labels.", "The column of classes."),
+    ],
+)
+def test_words_and_unused_code_rerun_nothing(stages_changed_by, file, new, old):
+    assert not stages_changed_by(file, new, old)
+
+
+NEW_METRIC = "def _new(test):\n    return 0\n\n\n_BUILT_IN = [\n    Metric('new', 'new', _new),\n"
+
+
+@pytest.mark.parametrize(
+    ("file", "new", "old"),
+    [
+        ("stats/metrics.py", NEW_METRIC, "_BUILT_IN = [\n"),
+        ("tsv.py", '"cohort", "settings_key"', '"settings_key"'),
+        ("studies/noise.py", "Noisy tests", "Noise in test samples"),
+        ("stats/biomarkers.py", STATEMENT, ""),
+    ],
+)
+def test_what_only_tables_and_the_report_use_retrains_nothing(stages_changed_by, file, new, old):
+    assert {"tables"} <= stages_changed_by(file, new, old) <= REPORTING
+
+
+def test_the_metric_that_tunes_counts(stages_changed_by):
+    changed = stages_changed_by("stats/metrics.py", '"brier", *[],', '"brier",')
+    assert changed == TRAINING | REPORTING
+
+
+def test_the_limits_on_wide_tables_count(stages_changed_by):
+    assert stages_changed_by("spec/method.py", "< self.above", "<= self.above") >= TRAINING

@@ -6,6 +6,7 @@ import yaml
 
 from aggmap.errors import InputError
 from aggmap.plan.plan import Plan
+from aggmap.studies.explain import Explain
 
 RUN = "name: test\nrun: {datasets: [cov_d], methods: [aggmapnet, rf]}\n"
 TRIED = list(range(100))
@@ -17,7 +18,7 @@ def plan(root):
 
 
 def cells(plan):
-    return {arm.cell.name: arm.cell for arm in plan.trials[0].arms if not arm.study}
+    return {cell.name: cell for cell in plan.runs[0].compared}
 
 
 @pytest.mark.parametrize(
@@ -129,5 +130,6 @@ def test_max_epochs_caps_a_searched_count_too(plan):
 
 def test_published_explains_as_the_paper_did_on_every_dataset(plan):
     config = RUN.replace("cov_d", "wdbc")
-    assert plan(config).trials[0].explain_options == {"explainer": "effect"}
-    assert plan(config + "protocol: published").trials[0].explain_options["on"] == "train"
+    strict, published = (plan(config + it).runs[0] for it in ("", "protocol: published"))
+    assert Explain().measured_with(strict.task) == {"explainer": "effect"}
+    assert Explain().measured_with(published.task)["on"] == "train"

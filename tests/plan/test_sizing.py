@@ -5,7 +5,7 @@ import yaml
 
 from aggmap.plan import limits, sizing
 from aggmap.plan.plan import Plan
-from aggmap.plan.task_size import TaskSize
+from aggmap.spec.sizes import TaskSize
 
 OWN = """
 name: test

@@ -10,17 +10,14 @@ import pytest
 
 from aggmap.benchmark.ensemble import combine
 from aggmap.benchmark.evaluate import save_fold, train
-from aggmap.benchmark.fold_files import saved_models
-from aggmap.benchmark.importance import explain_fold
 from aggmap.benchmark.map_fitting import mapped_folds, mapped_rows, save_map
 from aggmap.benchmark.mapping import fold_geometry
-from aggmap.benchmark.noise import noisy_predictions
-from aggmap.benchmark.results import write_results
 from aggmap.benchmark.splits import load_split_data, make_splits
+from aggmap.collect import write_results
 from aggmap.datasets.prepare import prepare
 from aggmap.plan.plan import Plan
 from aggmap.report.results import Results
-from aggmap.tsv import write_tsv
+from aggmap.studies.work import Work
 
 MODELS = Path(__file__).with_name("models.py")
 WORKFLOW = Path(__file__).parents[2] / "workflow"
@@ -77,8 +74,8 @@ class Project:
             _split_and_map(self.plan)
             for cell in sorted(self.plan.cells.values(), key=lambda cell: bool(cell.members)):
                 _fit(self.plan, cell)
-            for trial in self.plan.trials:
-                _study(self.plan, trial, self.findings)
+            for measurement in self.plan.measurements.values():
+                _measure(self.plan, measurement, self.findings)
         return self.collect()
 
     def collect(self):
@@ -125,29 +122,13 @@ def _fit(plan, cell):
                 save_fold(train(cell, dataset, fold, geometry), dataset, fold, folder)
 
 
-def _study(plan, trial, findings):
-    paths, (dataset, splits) = plan.paths, _load(plan, trial.task)
-    for cell in trial.cells_for("noise"):
-        noisy = [
-            noisy_predictions(model, dataset, trial.task, fold, trial.noise_options["sd"])
-            for fold, model in saved_models(splits.outer, paths.folds(cell))
-        ]
-        write_tsv(pd.concat(noisy), _new(paths.noise(cell, trial.noise_options)))
-    for cell in trial.cells_for("explain"):
-        options = trial.explain_options
-        for part, file in zip(paths.folds(cell), paths.importances(cell, options), strict=True):
-            importances = []
-            for fold, model in saved_models(splits.outer, [part]):
-                rows = [
-                    (dataset.table.iloc[it], dataset.codes[it]) for it in (fold.train, fold.test)
-                ]
-                scores = explain_fold(model, *rows[0], *rows[1], dataset.classes, options, seed=0)
-                importances.append(scores.assign(repeat=fold.repeat, fold=fold.number))
-            write_tsv(pd.concat(importances), _new(file))
-    for study, cell, options in trial.analyses:
-        folder = _new(paths.analysis(study, cell, options))
-        folder.mkdir(exist_ok=True)
-        findings[study].save(folder)
+def _measure(plan, measurement, findings):
+    study, cell, paths = measurement.study, measurement.cell, plan.paths
+    folds = [[part] for part in paths.folds(cell)] if measurement.by_fold else [[]]
+    for folder, own_folds in zip(paths.measured(measurement), folds, strict=True):
+        work = Work(cell, *_load(plan, cell.task), maps=paths.maps(cell.map_fit), folds=own_folds)
+        _new(folder).mkdir(exist_ok=True)
+        (findings.get(study.name) or study.measure(work)).save(Path(folder))
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from aggmap.benchmark.fold_files import load_model
+from aggmap.benchmark.fold_result import FoldResult
 from aggmap.report.topics.methods import Manuscript
 from aggmap.spec.fit_record import FitRecord
 
@@ -73,7 +73,7 @@ def test_each_step_is_told_in_order_with_the_features_that_the_model_got(preproc
         "standardised; each model received 5 features."
     ) in paragraph
     folder = next(project.folder.glob("results/*/work/cells/d/picky/*/*/repeat0-fold0"))
-    assert load_model(folder)[-1].centroids_.shape[1] == 5
+    assert FoldResult(folder).model()[-1].centroids_.shape[1] == 5
 
 
 def test_each_method_is_credited_with_its_own_steps_alone(preprocessed):

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from aggmap.benchmark.analyses.findings import Findings, Plate
 from aggmap.paper.questions import audit_questions
 from aggmap.report.outline import experiment_findings, write_report
 from aggmap.report.topics.audit import audit_finding, audit_table
 from aggmap.report.topics.claims import claim_finding, claim_section
-from aggmap.report.topics.measures import plot_plate, plot_restoration
+from aggmap.report.topics.measures import plot_panel, plot_restoration
+from aggmap.studies.findings import Findings, ImagePanel, measure_rows
 
 PUBLISHED = {"prefit": "train"}
 SPECTRAL = {"layout__embedding": "spectral"}  # which needs no compiler
@@ -94,30 +94,30 @@ def test_the_audit_counts_shared_work_once_and_needs_a_published_experiment(proj
     assert audit_finding(layout).verdict == "AggMap cannot be told apart from a random layout."
 
 
-def test_a_plate_puts_each_image_in_its_place():
+def test_a_panel_puts_each_image_in_its_place():
     images = np.random.default_rng(0).random((2, 3, 4, 4))
-    (axes,) = plot_plate(Plate(list("abc"), {"top": images[0], "low": images[1]})).axes
+    (axes,) = plot_panel(ImagePanel(list("abc"), {"top": images[0], "low": images[1]})).axes
     drawn = axes.images[5]
     assert np.array_equal(drawn.get_array(), images[1, 2])
     assert np.reshape(drawn.get_extent(), (2, 2)).mean(axis=1) == pytest.approx([2, 1])
 
 
 def test_experiments_without_methods_show_their_analyses_and_a_map_is_drawn_once(project):
-    plate = Plate([r"<b>$\x$", "2"], {"Original": np.ones((2, 4, 4))})
+    panel = ImagePanel([r"<b>$\x$", "2"], {"Original": np.ones((2, 4, 4))})
     likeness = {"ssim": 0.25, "distance_correlation": 0.4}
-    restored = {
-        "fraction=0.1": {"n_images": 600} | likeness,
-        "fraction=1": {"n_images": 6000, "ssim": 0.85, "distance_correlation": 0.97},
-        "umap_epochs=10": likeness | {"graph_loss": 9.0, "graph_correlation": 0.7},
-        "umap_epochs=2": likeness | {"graph_loss": 11.0, "graph_correlation": 0.1},
-    }
-    saliency = {
-        f"explainer={name};noise_sd=0": {"correlation": r, "ssim": 0.3}
+    restored = [
+        measure_rows({"n_images": 600} | likeness, fraction=0.1),
+        measure_rows({"n_images": 6000, "ssim": 0.85, "distance_correlation": 0.97}, fraction=1),
+        measure_rows(likeness | {"graph_loss": 9.0, "graph_correlation": 0.7}, umap_epochs=10),
+        measure_rows(likeness | {"graph_loss": 11.0, "graph_correlation": 0.1}, umap_epochs=2),
+    ]
+    saliency = [
+        measure_rows({"correlation": r, "ssim": 0.3}, explainer=name, noise_sd=0)
         for name, r in {"simply": 0.7, "simply_unthresholded": 0.4, "shapley": 0.5}.items()
-    }
+    ]
     project.findings = {
-        "restructuring": Findings(restored, plate),
-        "explainers": Findings(saliency, plate),
+        "restructuring": Findings(pd.concat(restored), panel),
+        "explainers": Findings(pd.concat(saliency), panel),
     }
     project.dataset(published=PUBLISHED).on_map("aggmapnet", "umap", params=SPECTRAL).skilled(
         {"A": 3}
@@ -178,11 +178,8 @@ def test_experiments_without_methods_show_their_analyses_and_a_map_is_drawn_once
         ),
     ],
 )
-def test_a_dataset_without_scores_is_headed_by_its_analysis(
-    results, tmp_path, study, measures, words
-):
-    Findings(measures).save(tmp_path)
-    rows = pd.read_csv(tmp_path / "table.tsv", sep="\t")
+def test_a_dataset_without_scores_is_headed_by_its_analysis(results, study, measures, words):
+    rows = pd.concat(measure_rows(values, name) for name, values in measures.items())
     results.tables[study] = rows.assign(
         experiment=results.provenance.experiments[0].name, dataset="d"
     )

@@ -7,7 +7,7 @@ from contextlib import chdir
 import numpy as np
 import pytest
 
-from aggmap.benchmark.job_records import imported_packages, record_job
+from aggmap.plan.job_records import imported_packages, record_job
 from aggmap.report.topics.records import provenance_section
 
 

@@ -9,8 +9,8 @@ import yaml
 from jsonschema import Draft202012Validator
 
 from aggmap.errors import InputError
+from aggmap.plan.schemas import MODELS, schema_text
 from aggmap.spec.dataset import DatasetSpec
-from aggmap.spec.schemas import MODELS, schema_text
 
 
 def parse(text):
@@ -82,7 +82,7 @@ def test_an_entry_comes_back_as_it_was_written(text):
 @pytest.mark.parametrize("name", MODELS)
 def test_the_schema_files_are_current(root, name):
     stored = (root / "workflow/schemas" / name).read_text(encoding="utf-8")
-    assert stored == schema_text(MODELS[name]), "run python -m aggmap.spec.schemas workflow/schemas"
+    assert stored == schema_text(MODELS[name]), "run python -m aggmap.plan.schemas workflow/schemas"
 
 
 def test_the_schema_takes_the_built_in_datasets_and_refuses_faults(root):
@@ -95,5 +95,5 @@ def test_the_schema_takes_the_built_in_datasets_and_refuses_faults(root):
 
 
 def test_the_records_import_nothing_heavy():
-    code = "import sys, aggmap.spec.schemas; sys.exit('numpy' in sys.modules)"
+    code = "import sys, aggmap.plan.schemas; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

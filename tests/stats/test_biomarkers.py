@@ -10,11 +10,11 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from aggmap.benchmark import biomarkers
-from aggmap.benchmark.importance import explain_fold
 from aggmap.datasets.record import Dataset
 from aggmap.models.lasso import LassoClassifier
+from aggmap.stats import biomarkers
 from aggmap.stats.rank_sums import rank_sum_tests
+from aggmap.studies.measures.importance import explain_fold
 
 
 def biomarker_table(importances, dataset, top_k):

@@ -96,7 +96,9 @@ def test_chance_for_pr_auc_is_what_a_random_order_gets_in_a_small_fold():
     codes = np.array([0, 0, 0, 0, 1, 1])
     orders = [(first, second) for first in range(6) for second in range(first)]
     expected = np.mean([average_precision_score(np.isin(range(6), it), range(6)) for it in orders])
-    own = own_metric("own", MetricSpec("sklearn.metrics.average_precision_score", "probabilities"))
+    own = own_metric(
+        "own", MetricSpec(function="sklearn.metrics.average_precision_score", takes="probabilities")
+    )
     tested = predictions(np.full(30, 0.5), np.tile(codes, 5), np.arange(30) // 6)
     scores = Scores(tested, "cv", 0, {**METRICS, "own": own})
     assert expected > 0.5

@@ -14,7 +14,7 @@ F1 = {"function": "sklearn.metrics.f1_score", "takes": "classes"}
 
 
 def scikit_learns(function, takes="classes", **keys):
-    return MetricSpec(f"sklearn.metrics.{function}", takes, **keys)
+    return MetricSpec(function=f"sklearn.metrics.{function}", takes=takes, **keys)
 
 
 def predictions(n_classes=2, n_folds=3, skill=1.0):
@@ -56,7 +56,7 @@ def test_chance_for_f1_is_to_call_every_sample_positive():
 
 
 def test_a_function_that_refuses_a_fold_without_every_class_has_no_score_there():
-    spec = scikit_learns("log_loss", "probabilities", lower_is_better=True, bounds=(0, 40))
+    spec = scikit_learns("log_loss", "probabilities", lower_is_better=True, bounds=[0, 40])
     assert np.isnan(own_metric("loss", spec).score([1, 1], [[0.2, 0.8], [0.4, 0.6]]))
 
 

@@ -10,7 +10,7 @@ from sklearn.datasets import load_digits
 
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.plan import Plan
-from aggmap.plan.schema import merge, read_yaml
+from aggmap.plan.yaml_blocks import merge, read_yaml
 from aggmap.tsv import read_tsv
 
 FEWEST_LEVELS = {

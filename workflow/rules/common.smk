@@ -16,10 +16,11 @@ from aggmap.plan.config import describes_experiment
 from aggmap.plan.digest import file_digest, source_digest
 from aggmap.plan.environment import conda_environment
 from aggmap.plan.lock import hold_lock
-from aggmap.plan.plan import Plan, layout_files, method_files, predict_files
+from aggmap.plan.plan import Plan, layout_files, measurement_files, method_files, predict_files
 from aggmap.plan.repeated_keys import refuse_repeated_keys
-from aggmap.plan.schema import merge, read_yaml
-from aggmap.plan.sizing import WHOLE_PART
+from aggmap.plan.yaml_blocks import merge
+from aggmap.plan.yaml_blocks import read_yaml
+from aggmap.spec.sizes import WHOLE_PART
 from aggmap.plan.sources import record_sources, sources_changed
 from aggmap.plan.task_size import is_declared
 
@@ -27,6 +28,7 @@ from aggmap.plan.task_size import is_declared
 gc.set_threshold(100_000)
 
 WORKFLOW = Path(str(workflow.current_basedir)).parent
+SCRIPTS = WORKFLOW / "scripts"
 
 
 def make_plan():
@@ -61,6 +63,7 @@ os.environ["AGGMAP_SNAKEMAKE_PID"] = str(os.getpid())
 wildcard_constraints:
     dataset=r"\w[\w.-]*",
     method=r"\w[\w.-]*",
+    study="|".join(sorted({name for name, *_ in plan.measurements})) or "(?!)",
     key="[0-9a-f]{10}",
     options="[0-9a-f]{10}",
     part=rf"\d+of\d+|{WHOLE_PART}",
@@ -90,25 +93,30 @@ def log_for(output):
     return f"{RESULTS}/logs{output.removeprefix(paths.root)}.log"
 
 
-def code_of(script):
+def code_of(script, reports=False):
     """Snakemake does not see edits to imported modules, so rules carry their digest."""
-    return lambda wildcards: source_digest(WORKFLOW / "scripts" / script)
+    return lambda wildcards: source_digest(SCRIPTS / script, reports=reports)
 
 
 def method_code_of(script):
-    """As `code_of`, with the modules of the job's own method."""
+    """As `code_of`, with the code of the job's own method and of the metric that tunes it."""
 
     def digest(wildcards):
-        method = cell(wildcards).method
-        unused = () if method.layout else ("aggmap.maps",)
-        return source_digest(WORKFLOW / "scripts" / script, method.modules, unused)
+        this = cell(wildcards)
+        unused = () if this.method.layout else ("aggmap.benchmark.mapping", "aggmap.maps.geometry")
+        addresses = this.method.addresses + ((this.own_metric.function,) if this.own_metric else ())
+        return source_digest(SCRIPTS / script, addresses, metric=this.tune_by, skip=unused)
 
     return digest
 
 
 def layout_code(wildcards):
-    home = map_fit(wildcards).layout.estimator.rpartition(".")[0]
-    return source_digest(WORKFLOW / "scripts" / "fit_maps.py", (home,))
+    return source_digest(SCRIPTS / "fit_maps.py", (map_fit(wildcards).layout.estimator,))
+
+
+def study_code(wildcards):
+    addresses = (study(wildcards).address, *cell(wildcards).method.addresses)
+    return source_digest(SCRIPTS / "measure_study.py", addresses)
 
 
 def content_of(files):
@@ -139,8 +147,12 @@ def cell(wildcards):
     return plan.cells[wildcards.dataset, wildcards.key]
 
 
-def study_options(wildcards):
-    return plan.options[wildcards.options]
+def measurement(wildcards):
+    return plan.measurements[wildcards.study, wildcards.dataset, wildcards.key, wildcards.options]
+
+
+def study(wildcards):
+    return measurement(wildcards).study
 
 
 def whole_plan(wildcards):
@@ -207,8 +219,8 @@ def prepared_data(wildcards):
 
 def files_to_check(wildcards):
     files = [file for each in plan.cells.values() for file in method_files(each)]
-    for trial in plan.trials:
-        files += [*split_data(trial.task).values(), *predict_files(trial.task)]
+    for run in plan.runs:
+        files += [*split_data(run.task).values(), *predict_files(run.task)]
     return as_inputs(sorted(set(files)))
 
 
@@ -251,10 +263,21 @@ def member_models(wildcards):
     return [paths.final(each) for each in cell(wildcards).members]
 
 
-def explained_model(wildcards):
-    """For images the model that was tested, for a table the model of all samples."""
-    this = cell(wildcards)
-    return paths.folds(this) if this.task.has_images else [paths.final(this)]
+def own_study_files(wildcards):
+    return measurement_files(measurement(wildcards))
+
+
+def measurement_inputs(wildcards):
+    this, needed = cell(wildcards), study(wildcards).inputs(cell(wildcards).task)
+    folds = [paths.of(paths.FOLDS, this, part=wildcards.part)]
+    if wildcards.part == WHOLE_PART:
+        folds = paths.folds(this)
+    fitted = {"maps": paths.maps(this.map_fit), "folds": folds, "final": [paths.final(this)]}
+    return {
+        **split_data(this.task),
+        **{name: files if name in needed else [] for name, files in fitted.items()},
+        "files": as_inputs(own_study_files(wildcards)),
+    }
 
 
 def new_samples(wildcards):

@@ -64,26 +64,3 @@ use rule tune_folds as tune_network with:
 
 
 ruleorder: tune_network > tune_folds
-
-
-rule add_test_noise:
-    """Let each fold's fitted model predict noisy copies of its test samples."""
-    input:
-        unpack(cell_data),
-        folds=fitted_folds,
-    output:
-        predictions=paths.NOISE,
-    log:
-        log_for(paths.NOISE),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=table_memory,
-        runtime=run_time(noise_seconds),
-    params:
-        cell=cell,
-        options=study_options,
-        code=method_code_of("add_test_noise.py"),
-    script:
-        "../scripts/add_test_noise.py"

@@ -22,7 +22,7 @@ rule write_report:
         mem_mb=table_memory,
         runtime=table_minutes,
     params:
-        code=code_of("write_report.py"),
+        code=code_of("write_report.py", reports=True),
     script:
         "../scripts/write_report.py"
 
@@ -44,6 +44,6 @@ rule report_partial:
     params:
         plan=whole_plan,
         key=plan.tables_key,
-        code=code_of("report_partial.py"),
+        code=code_of("report_partial.py", reports=True),
     script:
         "../scripts/report_partial.py"

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from aggmap.plan import limits, sizing
 from aggmap.plan.unfinished import last_saved
+from aggmap.spec.sizes import Part
 
 MOST_RAISES, MOST_ATTEMPTS = 3, 100
 saved_before = defaultdict(float)
@@ -74,17 +75,12 @@ def training_seconds(wildcards):
 
 def tuning_seconds(wildcards):
     this, size = cell_and_size(wildcards)
-    return sizing.tuning_seconds(this, size) / sizing.Part.parse(wildcards.fits).count
+    return sizing.tuning_seconds(this, size) / Part.parse(wildcards.fits).count
 
 
-def explaining_seconds(wildcards):
-    return folds_in_job(wildcards) * sizing.fold_seconds(*cell_and_size(wildcards))
-
-
-def noise_seconds(wildcards):
-    """Predicting every sample at each level costs less than one fit in each repeat."""
-    this, size = cell_and_size(wildcards)
-    return this.task.splitting.repeats * sizing.fold_seconds(this, size) / size.inner
+def measuring_seconds(wildcards):
+    each = study(wildcards).relative_cost * sizing.fold_seconds(*cell_and_size(wildcards))
+    return folds_in_job(wildcards) * each
 
 
 def cell_and_size(wildcards):
@@ -94,12 +90,12 @@ def cell_and_size(wildcards):
 
 def folds_in_job(wildcards):
     this, size = cell_and_size(wildcards)
-    part = wildcards.get("part")
-    return items_in(part, sizing.n_folds(this.task, size)) if part else 1
+    part = wildcards.get("part", WHOLE_PART)
+    return 1 if part == WHOLE_PART else items_in(part, sizing.n_folds(this.task, size))
 
 
 def items_in(part, total):
-    return len(range(total)[sizing.Part.parse(part).items])
+    return len(range(total)[Part.parse(part).items])
 
 
 def every_core(wildcards):

@@ -22,6 +22,6 @@ rule collect_results:
         runtime=table_minutes,
     params:
         plan=whole_plan,
-        code=code_of("collect_results.py"),
+        code=code_of("collect_results.py", reports=True),
     script:
         "../scripts/collect_results.py"

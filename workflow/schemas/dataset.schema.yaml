@@ -1,4 +1,4 @@
-# Generated from aggmap.spec.dataset by `python -m aggmap.spec.schemas workflow/schemas`.
+# Generated from aggmap.spec.dataset by `python -m aggmap.plan.schemas workflow/schemas`.
 $schema: https://json-schema.org/draft/2020-12/schema
 $defs:
   Download:

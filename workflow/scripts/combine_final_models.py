@@ -3,7 +3,7 @@ from dataclasses import replace
 from job import job
 
 from aggmap.benchmark.final import FinalModel
-from aggmap.benchmark.fold_files import fold_weights
+from aggmap.benchmark.fold_result import fold_weights
 from aggmap.models.average import WeightedAverage
 
 with job() as snakemake:

@@ -10,7 +10,7 @@ from aggmap.benchmark.splits import Fold, load_split_data
 def evaluate(fold: Fold, folder: Path) -> None:
     print(fold.name, flush=True)
     geometry = fold_geometry(cell, fold, snakemake.input.maps)
-    trained = train(cell, dataset, fold, geometry, snakemake.threads, progress.under(fold.name))
+    trained = train(cell, dataset, fold, geometry, snakemake.threads, progress.for_part(fold.name))
     save_fold(trained, dataset, fold, folder)
 
 

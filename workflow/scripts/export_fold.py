@@ -3,7 +3,7 @@ from pathlib import Path
 from job import job
 
 from aggmap.benchmark.exchange import export_fold
-from aggmap.benchmark.fit_records import save_fit_record
+from aggmap.benchmark.fold_result import FoldResult
 from aggmap.benchmark.splits import load_split_data
 from aggmap.tsv import write_tsv
 
@@ -11,6 +11,6 @@ with job() as snakemake:
     dataset, splits = load_split_data(snakemake.input.data, snakemake.input.splits)
     fold = next(fold for fold in splits.outer if fold.name == snakemake.wildcards.fold)
     tables, record = export_fold(snakemake.params.cell, dataset, fold)
-    save_fit_record(record, Path(snakemake.output.train).parent)
+    FoldResult(Path(snakemake.output.train).parent).save_record(record)
     for name, table in tables.items():
         write_tsv(table, snakemake.output[name])

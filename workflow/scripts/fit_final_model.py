@@ -11,7 +11,7 @@ with job() as snakemake, resumable(snakemake) as progress:
     dataset, splits = load_split_data(snakemake.input.data, snakemake.input.splits)
     geometry = fold_geometry(cell, splits.whole, snakemake.input.maps)
     entry = cell.task.entry
-    steps = progress.under(splits.whole.name)
+    steps = progress.for_part(splits.whole.name)
     trained = train(cell, dataset, splits.whole, geometry, snakemake.threads, steps)
     FinalModel(
         trained.model,

@@ -2,7 +2,7 @@ from job import job, resumable_folder
 
 from aggmap.benchmark.map_fitting import mapped_folds, mapped_rows, pooled_rows, save_map
 from aggmap.benchmark.splits import load_split_data
-from aggmap.plan.sizing import Part
+from aggmap.spec.sizes import Part
 
 with job() as snakemake, resumable_folder(snakemake) as (folder, progress):
     map_fit, pool = snakemake.params.map_fit, snakemake.input.pool

@@ -16,12 +16,12 @@ from typing import Any
 import psutil
 
 from aggmap.benchmark.hardware import require_gpu
-from aggmap.benchmark.job_records import record_job
 from aggmap.benchmark.progress import Progress
 from aggmap.errors import InputError
-from aggmap.plan.digest import settings_digest
 from aggmap.plan.environment import installed_versions
+from aggmap.plan.job_records import record_job
 from aggmap.plan.unfinished import discard, disown, take_up, unfinished_folder
+from aggmap.spec.digest import settings_digest
 
 # Snakemake sets the limits of OpenMP and BLAS. These libraries read theirs when first imported.
 _THREAD_LIMITS = ("TF_NUM_INTRAOP_THREADS", "NUMBA_NUM_THREADS", "LOKY_MAX_CPU_COUNT")

@@ -1,6 +1,6 @@
 from job import job, whole_folder
 
-from aggmap.benchmark.results import write_results
+from aggmap.collect import write_results
 from aggmap.report.outline import write_report
 
 with job(recorded=False) as snakemake, whole_folder(snakemake.output.folder) as folder:

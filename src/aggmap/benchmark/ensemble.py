@@ -7,16 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import nnls
 
-from aggmap.benchmark.fit_records import save_fit_record
-from aggmap.benchmark.fold_files import fold_folder, save_members
-from aggmap.benchmark.predictions import save_predictions
+from aggmap.benchmark.fold_result import FoldResult
 from aggmap.benchmark.seeds import derive_seed
 from aggmap.benchmark.splits import Fold
 from aggmap.datasets.record import Dataset
-from aggmap.plan.specs import Cell
+from aggmap.spec.cell import Cell
 from aggmap.spec.fit_record import FitRecord
 from aggmap.stats.predictions import Predictions
-from aggmap.tsv import read_tsv
 
 _N_RESAMPLES = 200
 # A member below this is dropped, so that the model need not store or run it.
@@ -46,9 +43,9 @@ def learn_weights(
     first = inner[names[0]]
     truth = first["label"].to_numpy()[:, None] == np.array(classes)
     errors = np.stack([Predictions(inner[it], classes).probabilities - truth for it in names], -1)
-    patients, unique = pd.factorize(first["group"])
+    groups, unique = pd.factorize(first["group"])
     rng = np.random.default_rng(seed)
-    draws = rng.exponential(size=(_N_RESAMPLES, len(unique)))[:, patients]  # Bayesian bootstrap
+    draws = rng.exponential(size=(_N_RESAMPLES, len(unique)))[:, groups]  # Bayesian bootstrap
     resampled = (errors * np.sqrt(draw)[:, None, None] for draw in draws)
     weights = np.mean([best_weights(it.reshape(-1, len(names))) for it in resampled], axis=0)
     weights[weights < min(_LEAST_WEIGHT, weights.max())] = 0
@@ -59,14 +56,15 @@ def combine(
     cell: Cell, dataset: Dataset, fold: Fold, parts: Mapping[str, Sequence[str]], folder: Path
 ) -> None:
     """Save one outer fold's ensemble in ``folder``, from each member's folders ``parts``."""
-    members = {name: found for name, own in parts.items() if (found := fold_folder(fold, own))}
-    inner = {name: read_tsv(members[name] / "inner.tsv") for name in parts}
+    members = {name: found for name, own in parts.items() if (found := FoldResult.find(fold, own))}
+    inner = {name: members[name].inner_predictions() for name in parts}
     seed = derive_seed(cell.task.seed, "ensemble", fold.name)
     weights = learn_weights(inner, dataset.classes, seed)
     used = {members[name]: weight for name, weight in weights.items() if weight}
-    tested = [Predictions(read_tsv(it / "test.tsv"), dataset.classes).probabilities for it in used]
+    tested = [Predictions(it.test_predictions(), dataset.classes).probabilities for it in used]
     probabilities = np.average(tested, axis=0, weights=list(used.values()))
-    seconds = sum(read_tsv(member / "fit.tsv")["fit_seconds"].item() for member in members.values())
-    save_predictions(dataset, fold, probabilities, folder, weights, seconds)
-    save_members(used, folder)
-    save_fit_record(FitRecord("ensemble"), folder)
+    seconds = sum(member.fit()["fit_seconds"].item() for member in members.values())
+    result = FoldResult(folder)
+    result.save_predictions(dataset, fold, probabilities, weights, seconds)
+    result.save_members(used)
+    result.save_record(FitRecord("ensemble"))

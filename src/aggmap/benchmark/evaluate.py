@@ -9,25 +9,23 @@ import pandas as pd
 from sklearn.model_selection import ParameterGrid
 from sklearn.pipeline import Pipeline
 
-from aggmap.benchmark.fit_records import model_steps, save_fit_record, searched_parameters
+from aggmap.benchmark.fit_records import model_steps, searched_parameters
 from aggmap.benchmark.fitting import Fitter, Setting, predict
-from aggmap.benchmark.fold_files import save_model
+from aggmap.benchmark.fold_result import FoldResult, prediction_table
 from aggmap.benchmark.hardware import backend_and_device
 from aggmap.benchmark.mapping import layout_maker
 from aggmap.benchmark.perturb import training_set
-from aggmap.benchmark.predictions import prediction_table, save_predictions
 from aggmap.benchmark.progress import UNSAVED, Progress
 from aggmap.benchmark.seeds import derive_seed
 from aggmap.benchmark.splits import Fold
 from aggmap.benchmark.tuning import run_unit, smallest_units, tune
 from aggmap.datasets.record import Dataset
 from aggmap.maps.geometry import Geometry
-from aggmap.plan.sizing import Part
-from aggmap.plan.specs import Cell
+from aggmap.spec.cell import Cell
 from aggmap.spec.fit_record import FitRecord
+from aggmap.spec.sizes import Part
 from aggmap.stats.metrics import METRICS
 from aggmap.stats.own_metrics import own_metric
-from aggmap.tsv import write_tsv
 
 
 @dataclass(frozen=True)
@@ -116,20 +114,23 @@ def fold_fitter(
         make_layout = layout_maker(method.layout, geometry, dataset, cell.prefit.all_samples)
     if dataset.feature_groups is not None:
         groups = pd.Series(dataset.feature_groups, dataset.table.columns)
-    patients = None if dataset.groups is None else pd.Series(dataset.groups, dataset.table.index)
+    sample_groups = (
+        None if dataset.groups is None else pd.Series(dataset.groups, dataset.table.index)
+    )
     seed = derive_seed(cell.task.seed, "model", fold.name)
-    return Fitter(method, seed, threads, make_layout, groups, patients, progress)
+    return Fitter(method, seed, threads, make_layout, groups, sample_groups, progress)
 
 
 def save_fold(trained: Trained, dataset: Dataset, fold: Fold, folder: Path) -> None:
     """Predict the fold's test rows, and leave all that later rules need in ``folder``."""
     probabilities = predict(trained.model, dataset.table.iloc[fold.test], len(dataset.classes))
     fit = trained.chosen, trained.seconds, _signature_size(trained.model)
-    save_predictions(dataset, fold, probabilities, folder, *fit, trained.backend, trained.device)
+    result = FoldResult(folder)
+    result.save_predictions(dataset, fold, probabilities, *fit, trained.backend, trained.device)
     if trained.inner_predictions is not None:
-        write_tsv(trained.inner_predictions, folder / "inner.tsv")
-    save_model(trained.model, folder)
-    save_fit_record(trained.record, folder)
+        result.save_inner_predictions(trained.inner_predictions)
+    result.save_model(trained.model)
+    result.save_record(trained.record)
 
 
 def _signature_size(model: Any) -> int | None:

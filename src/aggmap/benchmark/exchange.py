@@ -13,7 +13,7 @@ from aggmap.benchmark.seeds import derive_seed
 from aggmap.benchmark.splits import Fold
 from aggmap.datasets.record import Dataset
 from aggmap.errors import InputError, listing
-from aggmap.plan.specs import Cell
+from aggmap.spec.cell import Cell
 from aggmap.spec.fit_record import FitRecord
 from aggmap.tsv import read_tsv
 

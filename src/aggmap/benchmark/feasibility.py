@@ -7,7 +7,7 @@ import pandas as pd
 
 from aggmap.datasets.record import Dataset
 from aggmap.errors import InputError, listing
-from aggmap.plan.specs import Task
+from aggmap.spec.cell import Task
 
 # Of each class in every training set: probability calibration splits it once more.
 FEWEST_TO_TRAIN = 2

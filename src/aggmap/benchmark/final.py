@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import sklearn
 
-from aggmap.archive import Arrays, StrPath, read_archive, under, within, write_archive
+from aggmap.archive import Arrays, StrPath, add_prefix, read_archive, strip_prefix, write_archive
 from aggmap.benchmark.fitting import predict
 from aggmap.columns import as_pandas, match_columns, refuse_empty_samples
 from aggmap.datasets.ranges import TrainingRanges
@@ -78,7 +78,7 @@ class FinalModel:
         settings |= {name: getattr(self, name) for name in _PLAIN_FIELDS}
         if self.ranges:
             settings["ranges"], bounds = self.ranges.state()
-            arrays |= within("ranges/", bounds)
+            arrays |= add_prefix("ranges/", bounds)
         write_archive(path, _KIND, _VERSION, settings, arrays)
 
     @classmethod
@@ -87,7 +87,7 @@ class FinalModel:
         settings, arrays = read_archive(path, _KIND, _VERSION)
         rest = {name: settings[name] for name in _PLAIN_FIELDS}
         if "ranges" in settings:
-            rest["ranges"] = TrainingRanges(**settings["ranges"], **under("ranges/", arrays))
+            rest["ranges"] = TrainingRanges(**settings["ranges"], **strip_prefix("ranges/", arrays))
         return cls(_from_state(settings, arrays, allow_pickle), **rest)
 
 
@@ -125,7 +125,7 @@ def _from_state(settings: Mapping[str, Any], arrays: Arrays, allow_pickle: bool)
             return kind.from_state(settings[key], arrays)
     if "members" in settings:
         members = enumerate(settings["members"])
-        models = [_from_state(it, under(f"{n}/", arrays), allow_pickle) for n, it in members]
+        models = [_from_state(it, strip_prefix(f"{n}/", arrays), allow_pickle) for n, it in members]
         return WeightedAverage(models, settings["weights"])
     if not allow_pickle:
         raise InputError(

@@ -1,24 +1,15 @@
-"""Read from a fitted model what was done to the table, and keep that beside its fold."""
+"""Read from a fitted model what was done to the table."""
 
-import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from aggmap.plan.specs import Method
-from aggmap.spec.fit_record import FitRecord, Step
-
-FIT_FILE = "fit.json"
+from aggmap.spec.fit_record import Step
+from aggmap.spec.method import Method
 
 # What a layout puts in place of a missing value follows from its scaling.
 _FILLED_WITH = {"minmax": "minimum", "standard": "mean", None: "zero"}
-
-
-def save_fit_record(record: FitRecord, folder: Path) -> None:
-    (folder / FIT_FILE).write_text(json.dumps(asdict(record)), encoding="utf-8")
 
 
 def searched_parameters(method: Method) -> tuple[str, ...]:

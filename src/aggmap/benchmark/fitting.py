@@ -13,7 +13,7 @@ from sklearn.model_selection import ParameterGrid, PredefinedSplit, StratifiedKF
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
-from aggmap.archive import under
+from aggmap.archive import strip_prefix
 from aggmap.benchmark.estimators import make_estimator
 from aggmap.benchmark.feasibility import leaves_enough
 from aggmap.benchmark.preprocessing import (
@@ -25,9 +25,9 @@ from aggmap.benchmark.preprocessing import (
 )
 from aggmap.benchmark.progress import UNSAVED, Progress
 from aggmap.benchmark.sharing import Training, check_sharing, fit_alone, held_out_probabilities
-from aggmap.benchmark.splits import deal
-from aggmap.plan.digest import settings_digest
-from aggmap.plan.specs import Method, Sharing
+from aggmap.folds import assign_folds
+from aggmap.spec.digest import settings_digest
+from aggmap.spec.method import Method, Sharing
 
 Setting = Mapping[str, Any]
 Labelled = tuple[pd.DataFrame, np.ndarray]
@@ -61,8 +61,8 @@ class Fitter:
         From a setting's layout parameters to the layout on this fold's geometry.
     feature_groups : Series, optional
         By feature name, for estimators that have a parameter of that name.
-    patients : Series, optional
-        By sample, where a patient can have several.
+    sample_groups : Series, optional
+        By sample, its patient or other group, where one can have several.
     progress : Progress
         Where this outer fold's finished fits, and the state of a network in training, are saved.
     """
@@ -72,7 +72,7 @@ class Fitter:
     threads: int = 1
     make_layout: Callable[[Setting], Any] | None = None
     feature_groups: pd.Series | None = None
-    patients: pd.Series | None = None
+    sample_groups: pd.Series | None = None
     progress: Progress = UNSAVED
 
     def estimator(self, setting: Setting, n_features: int = 0, tuning: bool = False) -> Any:
@@ -83,6 +83,9 @@ class Fitter:
         fixed, wide = self.method.params, self.method.wide
         params = wide.apply(fixed, own, n_features, tuning) if wide else fixed | own
         estimator = make_estimator(self.method.estimator, params, self.seed, self.threads)
+        name, most = self.method.epochs_param, self.method.max_epochs
+        if most and name not in params and name in (defaults := estimator.get_params()):
+            estimator.set_params(**{name: min(defaults[name] or most, most)})
         if self.method.share:
             check_sharing(self.method.share, estimator)
         return estimator
@@ -112,7 +115,7 @@ class Fitter:
         if along := self._sharing and self._sharing.along:
             keys = [{name: it[name] for name in it if name != along} for it in settings]
         else:
-            keys = [under("reduction__", setting) for setting in settings]
+            keys = [strip_prefix("reduction__", setting) for setting in settings]
         groups = defaultdict(list)
         for position, key in enumerate(keys):
             groups[keys.index(key)].append(position)  # keys can hold lists, so they have no hash
@@ -184,7 +187,9 @@ class Fitter:
         table, codes = training
         steps: Steps = []
         if not self.make_layout:  # a layout reads the table itself
-            steps = preprocessing_steps(self.method, under("reduction__", setting), self.seed)
+            steps = preprocessing_steps(
+                self.method, strip_prefix("reduction__", setting), self.seed
+            )
         values, names = fit_steps(steps, table, codes)
         selection, values, names = fit_wide_selection(self.method.wide, values, names, codes)
         folds = cache(partial(self._calibration_folds, table.index, codes))
@@ -194,7 +199,7 @@ class Fitter:
         """The last step, for the columns ``names``."""
         estimator = self.estimator(setting, len(names), tuning)
         if self.make_layout:
-            estimator.set_params(layout=self.make_layout(under("layout__", setting)))
+            estimator.set_params(layout=self.make_layout(strip_prefix("layout__", setting)))
         else:
             self._hand_over_groups(estimator, names)
         return estimator
@@ -208,8 +213,10 @@ class Fitter:
 
     def _calibration_folds(self, samples: pd.Index, codes: np.ndarray) -> Any:
         """By patient if that can be: on a known patient's samples, a model seems too sure."""
-        if self.patients is not None:
-            folds = deal(codes, self.patients[samples].to_numpy(str), _CALIBRATION_FOLDS, self.seed)
+        if self.sample_groups is not None:
+            folds = assign_folds(
+                codes, self.sample_groups[samples].to_numpy(str), _CALIBRATION_FOLDS, self.seed
+            )
             if leaves_enough(codes, folds, fewest=1):
                 return PredefinedSplit(folds)
         n_folds = min(_CALIBRATION_FOLDS, np.bincount(codes).min())

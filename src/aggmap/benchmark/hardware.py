@@ -2,14 +2,15 @@
 
 import sys
 
+from aggmap.addresses import find
 from aggmap.errors import InputError
-from aggmap.plan.specs import Method
+from aggmap.spec.method import Method
 
 
 def backend_and_device(method: Method) -> tuple[str, str]:
     """After a fit: Keras's backend and device, or else the estimator's package and its device."""
     if "keras" in sys.modules:
-        from aggmap.models.backend import device, keras
+        from aggmap.models.neural.backend import device, keras
 
         return keras.backend.backend(), device()
     address = method.estimator or ""
@@ -19,9 +20,9 @@ def backend_and_device(method: Method) -> tuple[str, str]:
 
 def require_gpu(method: Method) -> None:
     """For a job that was given a GPU. Other libraries than Keras look for theirs themselves."""
-    if not (method.is_network and (method.estimator or "").startswith("aggmap.")):
+    if not (method.estimator and getattr(find(method.estimator), "trains_with_keras", False)):
         return
-    from aggmap.models.backend import device, keras
+    from aggmap.models.neural.backend import device, keras
 
     if device() != "gpu":
         raise InputError(

@@ -11,7 +11,7 @@ from aggmap.benchmark.seeds import derive_seed
 from aggmap.benchmark.splits import Fold, Splits
 from aggmap.datasets.record import Dataset
 from aggmap.maps.quality import neighbour_preservation
-from aggmap.plan.specs import MapFit
+from aggmap.spec.cell import MapFit
 from aggmap.tsv import write_tsv
 
 

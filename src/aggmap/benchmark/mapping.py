@@ -8,7 +8,8 @@ from aggmap.benchmark.estimators import make_estimator
 from aggmap.benchmark.splits import Fold
 from aggmap.datasets.record import Dataset
 from aggmap.maps.geometry import Geometry
-from aggmap.plan.specs import Cell, Component
+from aggmap.spec.cell import Cell
+from aggmap.spec.method import Component
 
 
 def fold_geometry(cell: Cell, fold: Fold, folders: Iterable[str]) -> Geometry | None:

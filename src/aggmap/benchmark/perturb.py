@@ -9,7 +9,7 @@ from aggmap.benchmark.seeds import derive_seed
 from aggmap.benchmark.splits import Fold, inner_folds
 from aggmap.datasets.record import Dataset
 from aggmap.errors import InputError
-from aggmap.plan.specs import Perturbation, Task
+from aggmap.spec.cell import Perturbation, Task
 
 # So that enough are left with either of two inner folds held out.
 _SMALLEST_MINORITY = 2 * FEWEST_TO_TRAIN

@@ -16,8 +16,8 @@ from sklearn.utils import gen_batches
 from sklearn.utils.validation import FLOAT_DTYPES, check_array, check_is_fitted, validate_data
 
 from aggmap.benchmark.estimators import make_estimator
-from aggmap.errors import InputError
-from aggmap.plan.specs import Method, WideLimits
+from aggmap.maps.features import describe, most_variable
+from aggmap.spec.method import Method, WideLimits
 
 Steps = list[tuple[str, Any]]
 
@@ -32,14 +32,8 @@ class VarianceFilter(TransformerMixin, BaseEstimator):
         self.min_variance = min_variance
 
     def fit(self, X: pd.DataFrame, y: object = None) -> Self:
-        variances = X.var().fillna(0).sort_index()
-        if self.min_variance is not None:
-            variances = variances[variances > self.min_variance]
-        if variances.empty:
-            raise InputError(
-                f"No feature has a variance above `min_variance: {self.min_variance}`."
-            )
-        kept = variances.nlargest(self.max_features or len(variances)).index
+        variance = describe(X)["variance"]
+        kept = most_variable(variance, self.min_variance, self.max_features, "min_variance")
         self.kept_ = X.columns[X.columns.isin(kept)]
         return self
 

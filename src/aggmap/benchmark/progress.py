@@ -33,7 +33,7 @@ class Progress:
         """A clock of CPU time, on which a step that is read takes as long as it took to run."""
         return time.process_time() + self._earlier_seconds
 
-    def under(self, name: str) -> "Progress":
+    def for_part(self, name: str) -> "Progress":
         """The progress of a part of the work, such as a fold, with step names of its own."""
         if self.folder is None:
             return self

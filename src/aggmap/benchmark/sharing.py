@@ -17,7 +17,7 @@ from sklearn.calibration import CalibratedClassifierCV
 
 from aggmap.benchmark.span import span_coordinates, span_is_smaller
 from aggmap.errors import InputError, suggestion
-from aggmap.plan.specs import Sharing
+from aggmap.spec.method import Sharing
 
 
 @dataclass(frozen=True)
@@ -62,11 +62,11 @@ def held_out_probabilities(
 ) -> Iterator[np.ndarray]:
     """With ``sharing.along``, the estimators must differ in that parameter alone."""
     match sharing:
-        case Sharing("span") if span_is_smaller(training.values):
+        case Sharing(by="span") if span_is_smaller(training.values):
             return _on_span(estimators, training, held_out)
-        case Sharing("rounds", str(along)):
+        case Sharing(by="rounds", along=str(along)):
             return _by_rounds(list(estimators), training, held_out, along)
-        case Sharing("warm_start", str(along)):
+        case Sharing(by="warm_start", along=str(along)):
             return _with_warm_starts(list(estimators), training, held_out, along)
     return _one_by_one(estimators, training, held_out)
 

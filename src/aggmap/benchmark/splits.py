@@ -15,9 +15,9 @@ from aggmap.benchmark.feasibility import (
 )
 from aggmap.benchmark.seeds import derive_seed
 from aggmap.datasets.record import Dataset
-from aggmap.plan.sizing import WHOLE_PART, Part
-from aggmap.plan.specs import Splitting, Task
-from aggmap.plan.task_size import TaskSize
+from aggmap.folds import assign_folds
+from aggmap.spec.cell import Splitting, Task
+from aggmap.spec.sizes import WHOLE_PART, Part, TaskSize
 from aggmap.tsv import read_tsv, write_tsv
 
 WHOLE = -1
@@ -120,21 +120,7 @@ def inner_folds(
             return numbers
     if splitting.inner_seed is not None:
         return _as_published("stratified", codes, splitting.inner, splitting.inner_seed)
-    return deal(codes, dataset.group_ids[rows], splitting.inner, seed)
-
-
-def deal(codes: np.ndarray, units: np.ndarray, n_folds: int, seed: int) -> np.ndarray:
-    """Each sample's fold: units are shuffled, then dealt out like cards, class by class.
-
-    A unit with samples of several classes counts for the rarest. Unlike scikit-learn's
-    StratifiedGroupKFold, this puts a class into as many folds as it has such units.
-    """
-    _, unit_of_sample = np.unique(units, return_inverse=True)
-    rarity = np.argsort(np.argsort(np.bincount(codes), kind="stable"))
-    strata = pd.Series(rarity[codes]).groupby(unit_of_sample).min().to_numpy()
-    shuffled = np.random.default_rng(seed).permutation(len(strata))
-    order = shuffled[np.argsort(strata[shuffled], kind="stable")]
-    return (np.argsort(order) % n_folds)[unit_of_sample]
+    return assign_folds(codes, dataset.group_ids[rows], splitting.inner, seed)
 
 
 def _test_sets(dataset: Dataset, task: Task, repeat: int) -> Iterator[np.ndarray]:
@@ -148,7 +134,7 @@ def _test_sets(dataset: Dataset, task: Task, repeat: int) -> Iterator[np.ndarray
         numbers = _as_published(splitting.splitter, dataset.codes, splitting.outer, seed)
     else:
         seed = derive_seed(task.seed, "outer", repeat)
-        numbers = deal(dataset.codes, dataset.group_ids, splitting.outer, seed)
+        numbers = assign_folds(dataset.codes, dataset.group_ids, splitting.outer, seed)
     return (numbers == number for number in range(splitting.outer))
 
 

@@ -107,7 +107,7 @@ def choose(
             if result.best_epoch is not None and result.curve is not None:
                 curves.append((result.best_epoch, result.curve))
         if rule := fitter.method.tune_epochs:
-            setting = {**setting, "epochs": choose_epochs(curves, rule)}
+            setting = {**setting, fitter.method.epochs_param: choose_epochs(curves, rule)}
         mean = _inner_score(setting, probabilities, codes, inner, metric)
         tried.append(Tried(setting, probabilities, mean))
     return _best(tried, metric)

@@ -127,8 +127,8 @@ class AggMap(Layout):
         self.n_starts = n_starts
         self.solver = solver
 
-    def _check_params(self) -> None:
-        super()._check_params()
+    def check_params(self) -> None:
+        super().check_params()
         check_choice("embedding", self.embedding, EMBEDDINGS)
         check_choice("solver", self.solver, SOLVERS)
         check_count("n_neighbors", self.n_neighbors, least=2)
@@ -142,7 +142,7 @@ class AggMap(Layout):
         if self.solver == "lapjv":
             check_feature_count(len(names), MAX_FEATURES_TWO_MATRICES, "The solver lapjv")
 
-    def _place(self, features: Features) -> tuple[np.ndarray, np.ndarray]:
+    def place(self, features: Features) -> tuple[np.ndarray, np.ndarray]:
         n_starts = self._count_starts(features)
         if n_starts == 1:
             return self._place_once(features, features.seed)

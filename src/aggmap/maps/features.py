@@ -85,14 +85,19 @@ def medians(table: pd.DataFrame) -> np.ndarray:
     return np.concatenate([pd.DataFrame(values.T).median() for _, values in feature_blocks(table)])
 
 
-def most_variable(variance: pd.Series, threshold: float | None, most: int | None) -> list[str]:
-    """The features that pass the variance filter, sorted by name, which also settles ties."""
+def most_variable(
+    variance: pd.Series, threshold: float | None, most: int | None, key: str = "variance_threshold"
+) -> list[str]:
+    """The features that pass the variance filter, sorted by name, which also breaks ties.
+
+    ``key`` is the user's name for the threshold.
+    """
     kept = variance.loc[by_name(variance.index)]
     if threshold is not None:
         kept = kept[kept > threshold]
     if kept.empty:
         raise InputError(
-            f"No feature has a variance above variance_threshold={threshold}; the largest is "
+            f"No feature has a variance above {key}={threshold}; the largest is "
             f"{variance.max():.3g}. Lower the threshold."
         )
     return by_name(kept.sort_values(ascending=False, kind="stable").index[:most])

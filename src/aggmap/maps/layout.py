@@ -14,6 +14,7 @@ from sklearn.utils import Tags, check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
+from aggmap.addresses import find
 from aggmap.archive import Arrays, StrPath, read_archive, write_archive
 from aggmap.columns import as_pandas, match_columns
 from aggmap.errors import InputError
@@ -35,6 +36,11 @@ from aggmap.maps.limits import check_feature_count
 from aggmap.maps.tree import grow_tree
 
 _KIND, _VERSION = "map", 1
+# The classes that a saved map can name, with their modules.
+_BUILT_IN = {
+    "AggMap": "aggmap.maps.aggmap",
+    **dict.fromkeys(["OrderedLayout", "RandomLayout", "RefinedLayout"], "aggmap.maps.rivals"),
+}
 
 
 @dataclass(frozen=True)
@@ -78,7 +84,7 @@ class Layout(TransformerMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Learn the map from ``X``, (n_samples, n_features). Labels are never used."""
-        self._check_params()
+        self.check_params()
         X = as_pandas(X)
         table = _as_table(X)
         if table.empty:
@@ -218,7 +224,7 @@ class Layout(TransformerMixin, BaseEstimator):
             raise AttributeError("The layout was fitted on an array, which has no feature names.")
         return np.array(self._columns, dtype=object)
 
-    def _place(self, features: Features) -> tuple[np.ndarray, np.ndarray]:
+    def place(self, features: Features) -> tuple[np.ndarray, np.ndarray]:
         """Return the embedding (x, y) and the cells (row, column), each (n_features, 2)."""
         raise NotImplementedError
 
@@ -232,7 +238,7 @@ class Layout(TransformerMixin, BaseEstimator):
         if self.feature_groups is not None:
             parameters.groups_of(names, self.feature_groups, self._columns)
 
-    def _check_params(self) -> None:
+    def check_params(self) -> None:
         parameters.check_count("n_channels", self.n_channels)
         parameters.check_choice("scaling", self.scaling, SCALINGS)
         if self.max_features is not None:
@@ -255,7 +261,7 @@ class Layout(TransformerMixin, BaseEstimator):
         with threadpool_limits(1):
             distances = self.distances(table.loc[:, np.array(names, dtype=object)[varies]])
             features = Features(names, varies, distances, int(seed), len(table))
-            embedding, cells = self._place(features)
+            embedding, cells = self.place(features)
         tree = grow_tree(distances)
         return Geometry(tuple(names), varies, tree, embedding, cells, self._grid(len(names)))
 
@@ -308,11 +314,8 @@ def layout_from_state(settings: Mapping[str, Any], arrays: Mapping[str, np.ndarr
     A file can name only a built-in class. Any other comes back as a plain `Layout`, which
     transforms in the same way.
     """
-    from aggmap.maps.aggmap import AggMap
-    from aggmap.maps.rivals import OrderedLayout, RandomLayout, RefinedLayout
-
-    built_in = {c.__name__: c for c in (AggMap, OrderedLayout, RandomLayout, RefinedLayout)}
-    layout: Layout = built_in.get(settings["class"], Layout)()
+    name = settings["class"]
+    layout: Layout = find(f"{_BUILT_IN[name]}.{name}")() if name in _BUILT_IN else Layout()
     known = layout.get_params().keys() & settings["params"].keys()
     layout.set_params(**{name: settings["params"][name] for name in known})
     layout.geometry_ = Geometry.from_state(settings, arrays)

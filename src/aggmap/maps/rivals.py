@@ -75,7 +75,7 @@ class OrderedLayout(Layout):
     def _grid(self, n_features: int) -> tuple[int, int]:
         return grid_shape(len(self._columns) if self._holds_images() else n_features)
 
-    def _place(self, features: Features) -> tuple[np.ndarray, np.ndarray]:
+    def place(self, features: Features) -> tuple[np.ndarray, np.ndarray]:
         sequence = self._sequence(features.names)
         rank = {name: index for index, name in enumerate(sequence)}
         return _without_embedding(first_cells(len(sequence))[[rank[n] for n in features.names]])
@@ -110,7 +110,7 @@ class RandomLayout(Layout):
     The parameters and attributes are those of `AggMap`, without the embedding's and the solver.
     """
 
-    def _place(self, features: Features) -> tuple[np.ndarray, np.ndarray]:
+    def place(self, features: Features) -> tuple[np.ndarray, np.ndarray]:
         cells = first_cells(len(features.names))
         return _without_embedding(np.random.default_rng(features.seed).permutation(cells))
 
@@ -129,7 +129,7 @@ class RefinedLayout(Layout):
         super()._check_features(names)
         check_feature_count(len(names), MAX_FEATURES_TWO_MATRICES, "REFINED")
 
-    def _place(self, features: Features) -> tuple[np.ndarray, np.ndarray]:
+    def place(self, features: Features) -> tuple[np.ndarray, np.ndarray]:
         distances = features.distances
         if isinstance(self.metric, str) and self.metric in ("correlation", "cosine"):
             distances = np.sqrt(distances)  # in proportion to the distance of unit vectors

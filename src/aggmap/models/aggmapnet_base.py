@@ -12,15 +12,15 @@ from sklearn.model_selection import train_test_split
 from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted
 
-from aggmap.archive import Arrays, under, within
+from aggmap.archive import Arrays, add_prefix, strip_prefix
 from aggmap.errors import InputError
 from aggmap.maps.layout import Layout
-from aggmap.models.blueprint import Blueprint, Loss
 from aggmap.models.mapped import MappedModel
+from aggmap.models.neural.blueprint import Blueprint, Loss
 from aggmap.models.training import EpochEstimator
 
 if TYPE_CHECKING:
-    from aggmap.models.inputs import Expand
+    from aggmap.models.neural.inputs import Expand
 
 
 class AggMapNet(MappedModel, EpochEstimator):
@@ -71,7 +71,7 @@ class AggMapNet(MappedModel, EpochEstimator):
         """
         check_is_fitted(self)
         directions = np.eye(self._n_outputs) if directions is None else directions
-        with self._borrow() as network:
+        with self._cached_network() as network:
             network.load(self.weights_)
             return network.input_gradients(self._samples(scaled), directions)
 
@@ -79,14 +79,14 @@ class AggMapNet(MappedModel, EpochEstimator):
         """The fitted model as JSON-ready settings and plain arrays."""
         settings, arrays = super().state()
         settings |= {"best_epoch": self.best_epoch_, "history": self.history_.to_dict("list")}
-        return settings, arrays | within("weights/", self.weights_)
+        return settings, arrays | add_prefix("weights/", self.weights_)
 
     @classmethod
     def from_state(cls, settings: Mapping[str, Any], arrays: Arrays) -> Self:
         """The inverse of `state`."""
         model = super().from_state(settings, arrays)
         model.dense = tuple(model.dense)
-        model.weights_ = under("weights/", arrays)
+        model.weights_ = strip_prefix("weights/", arrays)
         model._n_outputs = len(model.weights_["output/bias"])
         model.best_epoch_ = settings["best_epoch"]
         model.history_ = pd.DataFrame(settings["history"]).rename_axis("epoch")
@@ -118,7 +118,7 @@ class AggMapNet(MappedModel, EpochEstimator):
         return self.layout_.scale(X)
 
     def _expand(self) -> "Expand":
-        from aggmap.models.inputs import to_maps
+        from aggmap.models.neural.inputs import to_maps
 
         return to_maps(self.layout_)
 
@@ -143,6 +143,6 @@ class AggMapNet(MappedModel, EpochEstimator):
                 f"Each image must have the shape {self.layout_.image_shape_}, not "
                 f"{stack.shape[1:]}. Make them with layout_.transform."
             )
-        from aggmap.models.inputs import Samples
+        from aggmap.models.neural.inputs import Samples
 
         return self._run(Samples(stack))

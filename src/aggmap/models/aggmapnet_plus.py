@@ -16,20 +16,21 @@ from sklearn.utils import check_consistent_length, check_random_state, column_or
 from sklearn.utils.validation import check_is_fitted
 from tqdm.auto import tqdm
 
-from aggmap.archive import Arrays, StrPath, under, within
+from aggmap.archive import Arrays, StrPath, add_prefix, strip_prefix
 from aggmap.errors import InputError, listing
+from aggmap.folds import assign_folds
 from aggmap.maps.layout import Layout
 from aggmap.models.augmented import BATCH_SIZE, Augmentation, train_augmented
-from aggmap.models.blueprint import Blueprint
-from aggmap.models.checkpoint import remove_checkpoint
 from aggmap.models.linear_path import LinearPath, Tuned, path_weights, tune_penalty
 from aggmap.models.mapped import MappedModel
+from aggmap.models.neural.blueprint import Blueprint
+from aggmap.models.neural.checkpoint import remove_checkpoint
 from aggmap.models.settings import check_settings
 from aggmap.models.training import encode_classes
 
 if TYPE_CHECKING:
-    from aggmap.models.inputs import Expand, Samples
-    from aggmap.models.network import Network
+    from aggmap.models.neural.inputs import Expand, Samples
+    from aggmap.models.neural.network import Network
 
 
 _N_FOLDS = 5
@@ -51,12 +52,12 @@ class Member:
 
     def expand(self) -> "Expand":
         """`images` for tensors."""
-        from aggmap.models.inputs import to_maps
+        from aggmap.models.neural.inputs import to_maps
 
         return to_maps(self.layout, less=self.medians)
 
     def samples(self, rows: np.ndarray) -> "Samples":
-        from aggmap.models.inputs import Samples
+        from aggmap.models.neural.inputs import Samples
 
         return Samples(rows, self.expand())
 
@@ -110,6 +111,8 @@ class AggMapNetPlusClassifier(ClassifierMixin, MappedModel):
     True
     """
 
+    trains_with_keras = True
+
     linear_: LinearPath
 
     def __init__(
@@ -156,7 +159,7 @@ class AggMapNetPlusClassifier(ClassifierMixin, MappedModel):
         """
         if self.__sklearn_is_fitted__():
             del self.linear_  # a failed refit must not leave a half-new model
-        check_settings(self.get_params(deep=False))
+        self.check_params()
         self.classes_, codes = encode_classes(y)
         check_consistent_length(X, codes, inner_folds)
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
@@ -191,7 +194,7 @@ class AggMapNetPlusClassifier(ClassifierMixin, MappedModel):
         """As `predict_proba`, for what ``layout_.scale`` gave."""
         outputs = []
         for member in self.members_:
-            with self._borrow() as network:
+            with self._cached_network() as network:
                 network.load(member.weights)
                 outputs.append(network.run(member.samples(rows)))
         return self.combine(self.linear_(rows), outputs)
@@ -205,7 +208,7 @@ class AggMapNetPlusClassifier(ClassifierMixin, MappedModel):
         linear = (directions @ self.linear_.kernel.T).astype(np.float32)
         total = np.repeat(linear[None], len(scaled), axis=0)
         for member in self.members_:
-            with self._borrow() as network:
+            with self._cached_network() as network:
                 network.load(member.weights)
                 own = network.input_gradients(member.samples(scaled), directions)
             total += self.network_weight_ / len(self.members_) * own
@@ -226,11 +229,11 @@ class AggMapNetPlusClassifier(ClassifierMixin, MappedModel):
         settings, arrays = super().state()
         settings |= {"n_members": len(self.members_), "network_weight": self.network_weight_}
         arrays["classes"] = np.array(self.classes_.tolist())
-        arrays |= within("linear/", vars(self.linear_))
+        arrays |= add_prefix("linear/", vars(self.linear_))
         for number, member in enumerate(self.members_):
             arrays[f"cells{number}"] = member.layout.geometry_.cells
             arrays[f"medians{number}"] = member.medians
-            arrays |= within(f"weights{number}/", member.weights)
+            arrays |= add_prefix(f"weights{number}/", member.weights)
         return settings, arrays
 
     @classmethod
@@ -243,22 +246,23 @@ class AggMapNetPlusClassifier(ClassifierMixin, MappedModel):
             Member(
                 model.layout_.with_cells(arrays[f"cells{number}"]),
                 arrays[f"medians{number}"],
-                under(f"weights{number}/", arrays),
+                strip_prefix(f"weights{number}/", arrays),
             )
             for number in range(settings["n_members"])
         ]
         model.network_weight_ = settings["network_weight"]
-        model.linear_ = LinearPath(**under("linear/", arrays))
+        model.linear_ = LinearPath(**strip_prefix("linear/", arrays))
         return model
+
+    def check_params(self) -> None:
+        check_settings(self.get_params(deep=False))
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "linear_")
 
     def _folds(self, codes: np.ndarray, given: ArrayLike | None, seed: int) -> np.ndarray:
         if given is None:
-            # Dealt class by class: StratifiedKFold would cut the folds to the rarest class's size.
-            order = np.lexsort((np.random.default_rng(seed).random(len(codes)), codes))
-            folds = np.argsort(order) % _N_FOLDS
+            folds = assign_folds(codes, np.arange(len(codes)), _N_FOLDS, seed)
         else:
             folds, _ = pd.factorize(column_or_1d(given), sort=True, use_na_sentinel=False)
         if len(lone := self.classes_[pd.Series(folds).groupby(codes).nunique() < 2]):
@@ -295,7 +299,7 @@ class AggMapNetPlusClassifier(ClassifierMixin, MappedModel):
             epoch = np.sum(~held) / BATCH_SIZE
             n_steps = ceil(min(max(_STEPS, _FEWEST_EPOCHS * epoch), self.epochs * epoch))
             member = Member(layout, np.median(rows[~held], axis=0), {})
-            with self._borrow() as network:
+            with self._cached_network() as network:
                 training = rows[~held], member.expand(), targets[~held]
                 weights = train_augmented(
                     network, *training, augmentation, n_steps, rng, checkpoints[number]
@@ -304,8 +308,8 @@ class AggMapNetPlusClassifier(ClassifierMixin, MappedModel):
             self.members_.append(replace(member, weights=weights))
         return logits
 
-    def _borrow(self) -> AbstractContextManager["Network"]:
-        from aggmap.models.network import borrow
+    def _cached_network(self) -> AbstractContextManager["Network"]:
+        from aggmap.models.neural.network import cached_network
 
         sizes = {"shape": self.layout_.image_shape_, "n_outputs": len(self.classes_), **_LAYERS}
-        return borrow(Blueprint("aggmapnet", tuple(sizes.items())))
+        return cached_network(Blueprint("aggmapnet", tuple(sizes.items())))

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from aggmap.archive import Arrays, StrPath
-from aggmap.models.checkpoint import Checkpoint
+from aggmap.models.neural.checkpoint import Checkpoint
 
 if TYPE_CHECKING:
-    from aggmap.models.inputs import Expand
-    from aggmap.models.network import Network
+    from aggmap.models.neural.inputs import Expand
+    from aggmap.models.neural.network import Network
 
 BATCH_SIZE = 16
 _PEAK_RATE = 2e-3
@@ -46,7 +46,7 @@ def train_augmented(
     checkpoint_path: StrPath | None = None,
 ) -> Arrays:
     """The weights after ``n_steps`` from a fresh start. The checkpoint stays, at the last step."""
-    from aggmap.models.inputs import Samples
+    from aggmap.models.neural.inputs import Samples
 
     # The fall to zero does what averaging the last weights would.
     rates = _PEAK_RATE * np.minimum(1, np.linspace(3, 0, n_steps, endpoint=False))

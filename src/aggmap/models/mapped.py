@@ -11,7 +11,7 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from aggmap.archive import Arrays, StrPath, read_archive, under, within, write_archive
+from aggmap.archive import Arrays, StrPath, add_prefix, read_archive, strip_prefix, write_archive
 from aggmap.errors import InputError
 from aggmap.maps.aggmap import AggMap
 from aggmap.maps.layout import Layout, layout_from_state
@@ -57,12 +57,12 @@ class MappedModel(BaseEstimator):
         if isinstance(params["random_state"], np.random.RandomState):
             params["random_state"] = None
         settings, arrays = self.layout_.state()
-        return {"params": params, "layout": settings}, within("layout/", arrays)
+        return {"params": params, "layout": settings}, add_prefix("layout/", arrays)
 
     @classmethod
     def from_state(cls, settings: Mapping[str, Any], arrays: Arrays) -> Self:
         """The inverse of `state`."""
-        layout = layout_from_state(settings["layout"], under("layout/", arrays))
+        layout = layout_from_state(settings["layout"], strip_prefix("layout/", arrays))
         model = cls(clone(layout), **settings["params"])
         model.layout_ = layout
         return model

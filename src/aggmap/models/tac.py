@@ -12,11 +12,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from aggmap.archive import StrPath
 from aggmap.errors import InputError
-from aggmap.models.blueprint import Blueprint
+from aggmap.models.neural.blueprint import Blueprint
 from aggmap.models.training import EpochClassifier
 
 if TYPE_CHECKING:
-    from aggmap.models.inputs import Expand
+    from aggmap.models.neural.inputs import Expand
 
 WARM_UP = 0.3  # the share of the steps over which the learning rate rises
 
@@ -147,7 +147,7 @@ class TACClassifier(EpochClassifier):
         return shifted.reshape(self.kernel_size_**2, -1)
 
     def _expand(self) -> "Expand":
-        from aggmap.models.inputs import to_filtered_images
+        from aggmap.models.neural.inputs import to_filtered_images
 
         side = len(self.base_image_)
         return to_filtered_images(self._shifts(), side, self._pixel_mean, self._pixel_sd)

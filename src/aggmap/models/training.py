@@ -20,15 +20,15 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 from tqdm.auto import tqdm
 
-from aggmap.archive import Arrays, StrPath, under, within
+from aggmap.archive import Arrays, StrPath, add_prefix, strip_prefix
 from aggmap.errors import InputError, listing, suggestion
-from aggmap.models.blueprint import Blueprint
-from aggmap.models.checkpoint import Checkpoint, remove_checkpoint
+from aggmap.models.neural.blueprint import Blueprint
+from aggmap.models.neural.checkpoint import Checkpoint, remove_checkpoint
 from aggmap.models.settings import check_settings
 
 if TYPE_CHECKING:
-    from aggmap.models.inputs import Expand, Samples
-    from aggmap.models.network import Network
+    from aggmap.models.neural.inputs import Expand, Samples
+    from aggmap.models.neural.network import Network
 
 
 @dataclass(frozen=True)
@@ -58,16 +58,18 @@ class Progress:
 
     def state(self) -> tuple[dict[str, Any], Arrays]:
         numbers = dict(vars(self))
-        arrays = {"order": numbers.pop("order")} | within("best/", numbers.pop("best_weights"))
+        arrays = {"order": numbers.pop("order")} | add_prefix("best/", numbers.pop("best_weights"))
         return numbers, arrays
 
     @classmethod
     def from_state(cls, numbers: dict[str, Any], arrays: Arrays) -> Self:
-        return cls(**numbers, order=arrays["order"], best_weights=under("best/", arrays))
+        return cls(**numbers, order=arrays["order"], best_weights=strip_prefix("best/", arrays))
 
 
 class EpochEstimator(BaseEstimator):
     """Base of the networks. A subclass prepares the rows and names the architecture."""
+
+    trains_with_keras = True
 
     weights_: Arrays
     epochs: int
@@ -102,7 +104,7 @@ class EpochEstimator(BaseEstimator):
         """
         if self.__sklearn_is_fitted__():
             del self.weights_  # a failed refit must not leave a half-new model
-        check_settings(self.get_params(deep=False))
+        self.check_params()
         _refuse_no_target(y)
         if (X_val is None) != (y_val is None):
             raise InputError("X_val and y_val go together: pass both or neither.")
@@ -120,6 +122,9 @@ class EpochEstimator(BaseEstimator):
         remove_checkpoint(checkpoint)
         return self
 
+    def check_params(self) -> None:
+        check_settings(self.get_params(deep=False))
+
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "weights_")
 
@@ -134,7 +139,7 @@ class EpochEstimator(BaseEstimator):
         held_out = (validation, self._samples(validation.rows)) if validation else None
         hidden = None if self.verbose else True  # None: shown on a terminal only
         bar = tqdm(total=self.epochs, unit="epoch", leave=False, disable=hidden)
-        with self._borrow() as network, bar:
+        with self._cached_network() as network, bar:
             network.start(rng)
             identity = (
                 self._training_settings(),
@@ -208,7 +213,7 @@ class EpochEstimator(BaseEstimator):
         """What the history records of an epoch, and its merit if its weights may be kept."""
         if validation is None and not self.rescore_training and epoch < self.epochs:
             return {}, None
-        network.settle(training[1])
+        network.recompute_batch_norm(training[1])
         if validation is None and not self.rescore_training:
             return {}, [0.0, 0.0]
         examples, samples = validation or training
@@ -242,7 +247,7 @@ class EpochEstimator(BaseEstimator):
         return self._run(self._samples(self._rows(X)))
 
     def _run(self, samples: "Samples") -> np.ndarray:
-        with self._borrow() as network:
+        with self._cached_network() as network:
             network.load(self.weights_)
             outputs = network.run(samples)
         if not (finite := np.isfinite(outputs).all(axis=1)).all():
@@ -253,14 +258,14 @@ class EpochEstimator(BaseEstimator):
         return outputs
 
     def _samples(self, rows: np.ndarray) -> "Samples":
-        from aggmap.models.inputs import Samples
+        from aggmap.models.neural.inputs import Samples
 
         return Samples(rows, self._expand())
 
-    def _borrow(self) -> AbstractContextManager["Network"]:
-        from aggmap.models.network import borrow
+    def _cached_network(self) -> AbstractContextManager["Network"]:
+        from aggmap.models.neural.network import cached_network
 
-        return borrow(self._blueprint())
+        return cached_network(self._blueprint())
 
     def _rates(self, progress: np.ndarray) -> np.ndarray:
         """The learning rates of the steps that lie these shares of the way through the fit."""

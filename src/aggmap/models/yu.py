@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import validate_data
 
-from aggmap.models.blueprint import Blueprint
+from aggmap.models.neural.blueprint import Blueprint
 from aggmap.models.training import EpochClassifier
 
 

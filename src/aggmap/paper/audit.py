@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from aggmap.plan.experiments import Trial
+from aggmap.plan.experiments import DatasetRun
 from aggmap.plan.plan import Plan
 from aggmap.stats.intervals import paired_test
 from aggmap.stats.metrics import METRICS
@@ -26,17 +26,17 @@ def protocol_tables(plan: Plan, predictions: list[pd.DataFrame]) -> Iterator[pd.
     keys = ["experiment", "dataset", "method", "setting", "perturbation"]
     parts = {tuple(part.iloc[0][keys]): part for part in predictions}
 
-    def compared(trial: Trial, method: str) -> pd.DataFrame | None:
-        return parts.get((trial.experiment["name"], trial.task.dataset, method, "", ""))
+    def compared(run: DatasetRun, method: str) -> pd.DataFrame | None:
+        return parts.get((run.experiment.name, run.task.dataset, method, "", ""))
 
-    for method, *trials in plan.audited():
-        published, strict = (compared(trial, method) for trial in trials)
+    for method, *runs in plan.audited():
+        published, strict = (compared(run, method) for run in runs)
         if published is None or strict is None or _classes(published) != _classes(strict):
             continue
-        rows = compare_protocols(published, strict, _classes(strict), plan.config["seed"])
-        about = {"dataset": trials[0].task.dataset, "method": method}
-        about |= {f"{it.task.protocol}_experiment": it.experiment["name"] for it in trials}
-        reasons = dict.fromkeys(trial.experiment["cut_down"] for trial in trials)
+        rows = compare_protocols(published, strict, _classes(strict), plan.config.seed)
+        about = {"dataset": runs[0].task.dataset, "method": method}
+        about |= {f"{it.task.protocol}_experiment": it.experiment.name for it in runs}
+        reasons = dict.fromkeys(run.experiment.cut_down for run in runs)
         about["cut_down"] = "; ".join(filter(None, reasons))
         if len(rows):
             yield rows.assign(**about)[[*about, *_COLUMNS]]

@@ -1,16 +1,18 @@
 """The paper's claims, and which cells of a run can answer them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.config import resolve_config
-from aggmap.plan.experiments import ANALYSES, SETTING_STUDIES, Trial, plan_trials
+from aggmap.plan.experiments import DatasetRun, plan_runs
 from aggmap.plan.plan import paper_files
-from aggmap.plan.schema import read_yaml
-from aggmap.plan.specs import Cell, Entry
+from aggmap.plan.yaml_blocks import Block, read_yaml
+from aggmap.spec.cell import Cell
+from aggmap.studies import STUDIES
+from aggmap.studies.base import MapStudy
 
 Level = float | str | None
 
@@ -39,9 +41,9 @@ class Claim:
 
 @dataclass(frozen=True)
 class Reading:
-    """A cell, and the table and level at which a trial reports on it."""
+    """A cell, and the table and level at which a run reports on it."""
 
-    trial: Trial
+    run: DatasetRun
     cell: Cell
     study: str
     level: Level
@@ -49,32 +51,33 @@ class Reading:
     @property
     def options(self) -> object:
         """What the study itself adds to the cell's settings."""
-        if self.study == "noise":
-            return self.trial.noise_options["range"]
-        return self.trial.explain_options if self.study == "explain" else None
+        if self.study not in ("noise", "explain"):
+            return None
+        options = self.run.studies[self.study].measured_with(self.cell.task)
+        return options["range"] if self.study == "noise" else options
 
     @property
     def seeds(self) -> tuple[object, ...]:
         """Those of the network and of the map."""
-        settings = _flatten(asdict(self.cell.method))
+        settings = _flatten(self.cell.method.settings)
         return tuple(settings.get(key) for key in _SEEDS)
 
     def is_named_by(self, claim: Claim) -> bool:
-        one_method = self.study in (*SETTING_STUDIES, *ANALYSES)
+        one_method = isinstance(self.run.studies.get(self.study), MapStudy)
         same_level = (self.study, self.level) == (claim.study, claim.level)
         return same_level and (one_method or self.cell.name == claim.method)
 
 
 class Paper:
-    """The claims, with the trials of ``config/paper.yaml`` that define how each is measured."""
+    """The claims, with the runs of ``config/paper.yaml`` that define how each is measured."""
 
     def __init__(self, workflow: Path):
         given, topics, lists = map(read_yaml, paper_files(workflow))
-        config = resolve_config(given, workflow)
-        self.catalogue = Catalogue(workflow, config)
-        self.trials = {
-            (trial.experiment["name"], trial.task.dataset): trial
-            for trial in plan_trials(config, self.catalogue)
+        config = resolve_config(given)
+        self.catalogue = Catalogue(workflow, config.as_written())
+        self.runs = {
+            (run.experiment.name, run.task.dataset): run
+            for run in plan_runs(config, self.catalogue)
         }
         self.claims = [
             self._claim(topic, fields, lists)
@@ -83,17 +86,17 @@ class Paper:
             for fields in _one_by_one(name, entry)
         ]
 
-    def answers(self, claim: Claim, trials: Iterable[Trial]) -> list[tuple[Reading, list[str]]]:
+    def answers(self, claim: Claim, runs: Iterable[DatasetRun]) -> list[tuple[Reading, list[str]]]:
         """The readings that bear on a claim about one dataset, each with how it departs.
 
         The closest come first. One that departs in nothing answers it under any name.
         """
         wanted = self.reading(claim)
         found = []
-        for trial in trials:
-            named = trial.task.dataset in (claim.dataset, claim.stand_in)
-            if named or trial.task.data_key == wanted.cell.task.data_key:
-                for reading in _readings(trial, claim):
+        for run in runs:
+            named = run.task.dataset in (claim.dataset, claim.stand_in)
+            if named or run.task.data_key == wanted.cell.task.data_key:
+                for reading in _readings(run, claim):
                     changes = departures(reading, wanted)
                     if not changes or (named and reading.is_named_by(claim)):
                         found.append((reading, changes))
@@ -106,14 +109,14 @@ class Paper:
 
     def reading(self, claim: Claim) -> Reading:
         """Where ``paper.yaml`` measures a claim about one dataset."""
-        trial = self.trials.get((claim.experiment, claim.dataset))
-        for reading in _readings(trial, claim) if trial else ():
+        run = self.runs.get((claim.experiment, claim.dataset))
+        for reading in _readings(run, claim) if run else ():
             if reading.is_named_by(claim):
                 return reading
         raise LookupError(f"paper.yaml no longer measures {claim.id}.")
 
-    def _claim(self, topic: str, fields: Entry, lists: Entry) -> Claim:
-        title = self.catalogue.method_entry(fields["method"])["title"]
+    def _claim(self, topic: str, fields: Block, lists: Block) -> Claim:
+        title = self.catalogue.method_entry(fields["method"]).title
         words = fields["description"].format(level=fields.get("level"), method=title)
         fields = fields | {"description": f"{topic}: {words}"}
         if "features" in fields:
@@ -139,9 +142,9 @@ def departures(ours: Reading, papers: Reading) -> list[str]:
         "a map of other samples": cell.prefit.key != wanted.prefit.key,
         f"tuning by {cell.tune_by}": tuned and cell.tune_by != wanted.tune_by,
         f"other options of `{ours.study}`": ours.options != papers.options,
-        "a paper.yaml that is itself cut down": papers.trial.experiment["cut_down"],
+        "a paper.yaml that is itself cut down": papers.run.experiment.cut_down,
     }
-    given, expected = _flatten(asdict(cell.method)), _flatten(asdict(wanted.method))
+    given, expected = _flatten(cell.method.settings), _flatten(wanted.method.settings)
     settings = [
         f"{key} = {given.get(key, 'default')} instead of {expected.get(key, 'the default')}"
         for key in given | expected
@@ -150,19 +153,21 @@ def departures(ours: Reading, papers: Reading) -> list[str]:
     return [words for words, differs in others.items() if differs] + settings
 
 
-def _readings(trial: Trial, claim: Claim) -> Iterator[Reading]:
-    """Each cell for which the trial has a number of the claim's kind."""
-    if claim.study in ("", *SETTING_STUDIES):
-        for arm in trial.arms:
-            if arm.study in (None, *SETTING_STUDIES):
-                yield Reading(trial, arm.cell, arm.study or "", arm.level)
+def _readings(run: DatasetRun, claim: Claim) -> Iterator[Reading]:
+    """Each cell for which the run has a number of the claim's kind."""
+    study = STUDIES.get(claim.study)
+    if not claim.study or (study and study.words.compares_levels):
+        for level in run.levels:
+            if level.study is None:
+                yield Reading(run, level.cell, "", None)
+            elif level.varies_method:
+                yield Reading(run, level.cell, level.study.name, level.value)
         return
-    compared = [arm.cell for arm in trial.arms if arm.study is None]
-    for cell in compared if claim.study == "classes" else trial.cells_for(claim.study):
-        yield Reading(trial, cell, claim.study, claim.level)
+    for cell in run.compared if claim.study == "classes" else run.measured_by(claim.study):
+        yield Reading(run, cell, claim.study, claim.level)
 
 
-def _one_by_one(name: str, entry: Entry) -> Iterator[Entry]:
+def _one_by_one(name: str, entry: Block) -> Iterator[Block]:
     fields = dict(entry)
     if not (by := fields.pop("by", None)):
         yield fields | {"id": name}
@@ -171,7 +176,7 @@ def _one_by_one(name: str, entry: Entry) -> Iterator[Entry]:
         yield fields | {"id": f"{name}/{key}", by: key, "published": value}
 
 
-def _flatten(settings: Entry, prefix: str = "") -> dict[str, Any]:
+def _flatten(settings: Block, prefix: str = "") -> dict[str, Any]:
     """A method's settings under the names that a config gives them, such as ``layout__scaling``."""
     flat: dict[str, Any] = {}
     for key, value in settings.items():

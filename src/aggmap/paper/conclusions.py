@@ -22,7 +22,7 @@ import numpy as np
 import pandas as pd
 
 from aggmap.plan.plan import conclusions_file
-from aggmap.plan.schema import read_yaml
+from aggmap.plan.yaml_blocks import read_yaml
 from aggmap.stats.intervals import corrected_error
 from aggmap.stats.significance import Families, pooled_test
 

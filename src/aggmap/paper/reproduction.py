@@ -20,7 +20,7 @@ import pandas as pd
 import scipy
 
 from aggmap.paper.claims import Claim, Paper, Reading
-from aggmap.plan.experiments import ANALYSES, SETTING_STUDIES, STUDY_COLUMNS, Trial
+from aggmap.plan.experiments import DatasetRun
 
 VERDICTS = ("reproduced", "differs", "not comparable", "not run")
 TOLERANCES = {"score": 0.01, "correlation": 0.05, "ssim": 0.05, "overlap": 0.2, "wins": 1}
@@ -61,11 +61,11 @@ class Measure:
 
 
 def reproduction_table(
-    paper: Paper, trials: Sequence[Trial], tables: Mapping[str, list[pd.DataFrame]]
+    paper: Paper, runs: Sequence[DatasetRun], tables: Mapping[str, list[pd.DataFrame]]
 ) -> pd.DataFrame:
-    """A row for each claim. ``tables`` holds the parts of each table that ``trials`` gave."""
-    run = _Run(paper, trials, tables)
-    return claim_table(paper.claims, {claim.id: run.measure(claim) for claim in paper.claims})
+    """A row for each claim. ``tables`` holds the parts of each table that ``runs`` gave."""
+    finder = _ClaimFinder(paper, runs, tables)
+    return claim_table(paper.claims, {claim.id: finder.measure(claim) for claim in paper.claims})
 
 
 def claim_table(claims: Sequence[Claim], measures: Mapping[str, Measure | None]) -> pd.DataFrame:
@@ -109,19 +109,19 @@ def _tolerance(metric: str) -> float:
     return TOLERANCES.get(metric, TOLERANCES["score"])
 
 
-class _Run:
+class _ClaimFinder:
     """Looks claims up in a run's tables."""
 
     def __init__(
-        self, paper: Paper, trials: Sequence[Trial], tables: Mapping[str, list[pd.DataFrame]]
+        self, paper: Paper, runs: Sequence[DatasetRun], tables: Mapping[str, list[pd.DataFrame]]
     ):
-        self.paper, self.trials = paper, trials
+        self.paper, self.runs = paper, runs
         needed = {_TABLES.get(claim.study, claim.study) for claim in paper.claims}
         self.rows = {
-            (name, *trial): rows
+            (name, *place): rows
             for name in needed
             if tables.get(name)
-            for trial, rows in pd.concat(tables[name]).groupby(["experiment", "dataset"])
+            for place, rows in pd.concat(tables[name]).groupby(["experiment", "dataset"])
         }
 
     def measure(self, claim: Claim) -> Measure | None:
@@ -168,25 +168,29 @@ class _Run:
         return next(iter(by_seeds.values()), found[0][1] if found else None)
 
     def _measures(self, claim: Claim) -> Iterator[tuple[Reading, Measure]]:
-        for reading, departures in self.paper.answers(claim, self.trials):
+        for reading, departures in self.paper.answers(claim, self.runs):
             if (measure := self._read(reading, claim)) and not np.isnan(measure.value):
-                name, cut_down = (reading.trial.experiment[key] for key in ("name", "cut_down"))
+                name, cut_down = reading.run.experiment.name, reading.run.experiment.cut_down
                 if departures and reading.cell.task.protocol == "strict" and cut_down:
                     departures.append(f"a cut-down budget ({cut_down})")
                 yield reading, replace(measure, departures=tuple(departures), measured_in=name)
 
     def _read(self, reading: Reading, claim: Claim) -> Measure | None:
-        study, level, trial = reading.study, reading.level, reading.trial
+        study, level, run = reading.study, reading.level, reading.run
         table = _TABLES.get(study, study)
-        rows = self.rows.get((table, trial.experiment["name"], trial.task.dataset))
+        rows = self.rows.get((table, run.experiment.name, run.task.dataset))
         if rows is None:
             return None
         wanted: dict[str, object] = {"metric": claim.metric} if "metric" in rows else {}
-        if study not in SETTING_STUDIES:
+        words = run.studies[study].words if study in run.studies else None
+        if not (words and words.compares_levels):
             wanted["method"] = reading.cell.name
-        columns = STUDY_COLUMNS | dict.fromkeys(ANALYSES, "condition") | {"classes": "class"}
-        if study in columns:
-            wanted[columns[study]] = level
+        if words and words.column:
+            wanted[words.column] = level
+        elif study == "classes":
+            wanted["class"] = level
+        elif "condition" in rows:
+            wanted["condition"] = level
         for column, value in wanted.items():
             rows = rows[rows[column] == value]
         return _measure(rows, claim) if len(rows) else None
@@ -194,7 +198,7 @@ class _Run:
 
 def _measure(rows: pd.DataFrame, claim: Claim) -> Measure:
     row = rows.iloc[0]
-    if claim.study in ANALYSES:
+    if "value" in row:
         return Measure(row["value"])
     if claim.study == "explain":
         top = rows["feature"][rows["rank"] <= claim.level]

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping
 from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from aggmap.errors import InputError, listing, suggestion
-from aggmap.plan.schema import Entry, merge, read_yaml, validate
-from aggmap.plan.specs import Component, Cost, Method, Sharing, Task, WideLimits
+from aggmap.plan.yaml_blocks import Block, merge, read_yaml
+from aggmap.spec.base import Params
+from aggmap.spec.cell import Task
 from aggmap.spec.dataset import AFTER_PREPARING, DatasetSpec
-from aggmap.spec.metric import MetricSpec
+from aggmap.spec.method import Component, LayoutSpec, Method, MethodSpec, ReductionSpec
 
 # With one of these, a user's entry stands alone even if a built-in one has the same id.
 _DEFINING_KEYS = {"base", "estimator", "rule", "members", "table", "geo", "sklearn"}
@@ -17,13 +18,7 @@ _SEARCHABLE_LAYOUT_PARAMS = ("layout__n_channels", "layout__scaling")
 # These keys are written for an entry's own parameters, so a variant inherits them on conditions.
 _SPEED_KEYS = ("share", "wide")
 _OTHER_PARTS = ("layout__", "reduction__")
-_OWN_LAYOUT_PARAMS = {
-    "AggMap": (
-        *("embedding", "embedding_params", "n_neighbors", "min_dist", "spread"),
-        *("n_starts", "solver"),
-    ),
-    "OrderedLayout": ("order",),
-}
+_Listed = TypeVar("_Listed")
 
 
 class Catalogue:
@@ -31,22 +26,20 @@ class Catalogue:
 
     def __init__(self, workflow: Path, config: Mapping[str, Any]):
         resources = workflow / "resources"
-        self.built_in: dict[str, Entry] = {}
-        self.own: dict[str, Entry] = {}
-        self._method_schema = read_yaml(workflow / "schemas" / "method.schema.yaml")
+        self.built_in: dict[str, Block] = {}
+        self.own: dict[str, Block] = {}
         for kind in ("dataset", "method"):
             files = sorted((resources / f"{kind}s").glob("*.yaml"))
             self.built_in[kind] = {id: it for file in files for id, it in read_yaml(file).items()}
             self.own[kind] = config.get(f"{kind}s", {})
-        self.metrics = {name: MetricSpec(**it) for name, it in config.get("metrics", {}).items()}
         self.groups = read_yaml(resources / "dataset_groups.yaml")
-        self.layouts = read_yaml(resources / "layouts.yaml")
-        self.reductions = read_yaml(resources / "reductions.yaml")
+        layouts = read_yaml(resources / "layouts.yaml") | config.get("layouts", {})
+        self.layouts = {id: LayoutSpec.parse(it, f"layouts.{id}") for id, it in layouts.items()}
+        self._reductions = read_yaml(resources / "reductions.yaml")
 
         for id in self.own["dataset"]:
             self.dataset(id, "strict")
-        for id, entry in self.own["method"].items():
-            validate(entry, self._method_schema, f"methods.{id}")
+        for id in self.own["method"]:
             self.method_entry(id)
 
     def dataset_ids(self, names: Iterable[str]) -> list[str]:
@@ -71,49 +64,48 @@ class Catalogue:
             entry.pop("expect", None)  # the built-in counts are no longer this dataset's
         return DatasetSpec.parse(entry, f"datasets.{id}")
 
-    def method_entry(self, id: str, task: Task | None = None) -> Entry:
-        """A method's entry: the catalogue's, changed by the task's dataset, then by the user."""
+    def method_entry(
+        self, id: str, task: Task | None = None, changes: Block | None = None
+    ) -> MethodSpec:
+        """The catalogue's entry, changed in turn by the task's dataset, the user and a study."""
         built_in, own = self._layers("method", id)
         layers = [*built_in.values(), *(_dataset_changes(task, built_in) if task else ())]
-        entry: Entry = reduce(_change_method, [*layers, *own.values()], {})
+        keys: Block = reduce(_change_method, [*layers, *own.values(), changes or {}], {})
         # A variant is not to be mistaken for its base.
-        titles = [
-            layers[id]["title"] for layers in (own, built_in) if "title" in layers.get(id, {})
-        ]
-        entry["title"] = titles[0] if titles else id
-        if len(entry.keys() & {"estimator", "rule", "members"}) != 1:
+        keys["title"] = own.get(id, {}).get("title") or built_in.get(id, {}).get("title") or id
+        entry = MethodSpec.parse(keys, f"methods.{id}")
+        if [entry.estimator, entry.rule, entry.members].count(None) != 2:
             raise InputError(
                 f"Config, at methods.{id}: a new method needs one of `estimator`, `rule`, "
                 "`members` and `base`. To change a built-in one: "
                 + suggestion(id, self.built_in["method"])
             )
-        if "members" in entry:
+        if entry.members is not None:
             _check_ensemble(id, entry)
         return entry
 
-    def method(self, id: str, task: Task, changes: Entry | None = None) -> Method:
+    def method(self, id: str, task: Task, changes: Block | None = None) -> Method:
         """Everything needed to fit a method on ``task``, after a study's ``changes``."""
-        entry = _change_method(self.method_entry(id, task), changes or {})
-        params, grids = entry["params"], entry["grid"]
+        entry = self.method_entry(id, task, changes)
+        params, grids = entry.params, entry.grid
         reduction = layout = None
-        if entry.get("reduction"):
-            listed = _look_up("reduction", entry["reduction"], self.reductions)
+        if entry.reduction:
+            listed = ReductionSpec.parse(_look_up("reduction", entry.reduction, self._reductions))
             fixed, params = _split_off("reduction__", params)
             searched = {
                 f"reduction__{key}": values
-                for key, values in listed.get("grid", {}).items()
+                for key, values in listed.grid.items()
                 if key not in fixed
             }
             grids = [searched | grid for grid in grids]
-            reduction = Component(
-                listed["estimator"], listed.get("params", {}) | fixed, listed.get("scale", False)
-            )
+            reduction = Component(listed.estimator, listed.params | fixed, listed.scale)
         fixed, params = _split_off("layout__", params)
-        if "layout" in entry:
+        if entry.layout:
             _check_layout_method(id, entry)
-            layout = self._layout(entry["layout"], task, fixed)
-        share, wide = (_overlay(entry.get(key) or {}, {"holds_for": None}) for key in _SPEED_KEYS)
-        plain = ("estimator", "rule", "preprocess", "select", "scale", "tune_epochs")
+            layout = self._layout(entry.layout, task, fixed)
+        share, wide = entry.share, entry.wide if task.protocol == "strict" else None
+        plain = ("estimator", "rule", "preprocess", "select", "scale")
+        abilities = ("tune_epochs", "epochs_param", "network")
         return Method(
             params=params,
             grid=grids,
@@ -121,33 +113,29 @@ class Catalogue:
             layout=layout,
             max_features=task.entry.max_features,
             min_variance=task.entry.min_variance,
-            share=Sharing(**share) if share else None,
-            wide=WideLimits(**wide) if wide and task.protocol == "strict" else None,
-            **{key: entry[key] for key in plain if key in entry},
+            share=share.replace(holds_for=[]) if share else None,
+            wide=wide.replace(holds_for=[]) if wide else None,
+            **{key: getattr(entry, key) for key in (*plain, *abilities)},
         )
 
-    def cost(self, id: str) -> Cost:
-        declared = self.method_entry(id).get("cost", {})
-        return Cost(**declared | {"times": tuple(declared.get("times", Cost.times))})
+    def has_own_estimator(self, id: str) -> bool:
+        """Whether the config names the method's class, of which the catalogue knows nothing."""
+        return any("estimator" in layer for layer in self._layers("method", id)[1].values())
 
-    def _layout(self, id: str, task: Task, fixed: Entry) -> Component:
+    def _layout(self, id: str, task: Task, fixed: Params) -> Component:
         listed = _look_up("layout", id, self.layouts)
         limits = {
             "max_features": task.entry.max_features,
             "variance_threshold": task.entry.min_variance,
         }
         filters = {param: limit for param, limit in limits.items() if limit is not None}
-        params = listed.get("params", {}) | filters | fixed
-        # So that a study can swap the layout and keep the rest of a method.
-        for owner, names in _OWN_LAYOUT_PARAMS.items():
-            if not listed["estimator"].endswith(f".{owner}"):
-                params = {key: value for key, value in params.items() if key not in names}
-        return Component(listed["estimator"], params)
+        kept = {key: value for key, value in fixed.items() if key not in listed.ignores}
+        return Component(listed.estimator, listed.params | filters | kept)
 
-    def _layers(self, kind: str, id: str) -> tuple[dict[str, Entry], dict[str, Entry]]:
+    def _layers(self, kind: str, id: str) -> tuple[dict[str, Block], dict[str, Block]]:
         """The built-in and the user's entries that ``id`` is made of, each by id, bases first."""
-        built_in: dict[str, Entry] = {}
-        own: dict[str, Entry] = {}
+        built_in: dict[str, Block] = {}
+        own: dict[str, Block] = {}
         current: str | None = id
         while current in self.own[kind] and current not in own:
             entry = self.own[kind][current]
@@ -165,27 +153,29 @@ class Catalogue:
         return built_in, own
 
 
-def _look_up(kind: str, id: str, entries: Mapping[str, Entry], also: Iterable[str] = ()) -> Entry:
+def _look_up(
+    kind: str, id: str, entries: Mapping[str, _Listed], also: Iterable[str] = ()
+) -> _Listed:
     if id not in entries:
         choices = [name for name in [*entries, *also] if name != id]
         raise InputError(f"Config: unknown {kind} {id!r}. {suggestion(id, choices)}")
     return entries[id]
 
 
-def _dataset_changes(task: Task, ids: Iterable[str]) -> list[Entry]:
+def _dataset_changes(task: Task, ids: Iterable[str]) -> list[Block]:
     """The dataset's own layout settings, and what its paper did with the methods ``ids``."""
     layout = {f"layout__{key}": value for key, value in task.entry.layout.items()}
     papers = task.published.methods
     return [{"params": layout}, *(papers[id] for id in ids if id in papers)]
 
 
-def _overlay(*layers: Entry) -> Entry:
+def _overlay(*layers: Block) -> Block:
     """Later entries replace earlier ones key by key; null removes a key."""
     entry = {key: value for layer in layers for key, value in layer.items()}
     return {key: value for key, value in entry.items() if value is not None and key != "base"}
 
 
-def _change_method(entry: Entry, changes: Entry) -> Entry:
+def _change_method(entry: Block, changes: Block) -> Block:
     """Params merge by key and a grid is replaced. A parameter is either fixed or searched."""
     fixed = changes.get("params", {})
     inherited = [
@@ -203,7 +193,7 @@ def _change_method(entry: Entry, changes: Entry) -> Entry:
     return changed
 
 
-def _still_holds(key: str, entry: Entry, changed: Entry) -> bool:
+def _still_holds(key: str, entry: Block, changed: Block) -> bool:
     """Whether ``changed`` differs from ``entry`` only where ``entry[key]`` is declared to hold."""
     if changed.get("estimator") != entry.get("estimator"):
         return False
@@ -212,7 +202,7 @@ def _still_holds(key: str, entry: Entry, changed: Entry) -> bool:
     return differing <= {entry[key].get("along"), *entry[key].get("holds_for", ())}
 
 
-def _estimator_values(entry: Entry) -> Entry:
+def _estimator_values(entry: Block) -> Block:
     """For each parameter of the estimator, the values that it takes in each of the grids."""
     fixed = {name: [value] for name, value in entry["params"].items()}
     grids = [fixed | grid for grid in entry["grid"]]
@@ -220,28 +210,27 @@ def _estimator_values(entry: Entry) -> Entry:
     return {name: {repr(grid.get(name)) for grid in grids} for name in names}
 
 
-def _split_off(prefix: str, params: Entry) -> tuple[Entry, Entry]:
+def _split_off(prefix: str, params: Block) -> tuple[Block, Block]:
     """The parameters with ``prefix``, which they lose, and the others."""
     taken = {key.removeprefix(prefix): it for key, it in params.items() if key.startswith(prefix)}
     return taken, {key: it for key, it in params.items() if not key.startswith(prefix)}
 
 
-def _check_ensemble(id: str, entry: Entry) -> None:
-    given = {key for key, value in entry.items() if value not in ({}, [{}])}
-    if unused := sorted(given - {"members", "title", "cite"}):
+def _check_ensemble(id: str, entry: MethodSpec) -> None:
+    if unused := sorted(entry.to_dict().keys() - {"members", "title", "cite"}):
         raise InputError(
             f"Config, at methods.{id}: an ensemble trains nothing, so it cannot have "
             f"{listing(unused)}. Change its members' entries."
         )
 
 
-def _check_layout_method(id: str, entry: Entry) -> None:
-    if steps := [key for key in ("reduction", "select", "scale", "rule") if entry.get(key)]:
+def _check_layout_method(id: str, entry: MethodSpec) -> None:
+    if steps := [key for key in ("reduction", "select", "scale", "rule") if getattr(entry, key)]:
         raise InputError(
             f"Config, at methods.{id}: a method with a layout reads the table itself, so it "
             f"cannot have {listing(steps)}. To drop features, give the dataset `max_features`."
         )
-    searched = {key for grid in entry["grid"] for key in grid if key.startswith("layout__")}
+    searched = {key for grid in entry.grid for key in grid if key.startswith("layout__")}
     if costly := sorted(searched.difference(_SEARCHABLE_LAYOUT_PARAMS)):
         raise InputError(
             f"Config, at methods.{id}.grid: inner folds share one map, so {listing(costly)} "

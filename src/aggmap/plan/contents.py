@@ -4,12 +4,12 @@ from pathlib import Path
 
 from aggmap.errors import listing
 from aggmap.plan.catalogue import Catalogue
-from aggmap.plan.schema import Entry, read_yaml
+from aggmap.studies import STUDIES
 
 
-def datasets(workflow: Path) -> list[Entry]:
+def datasets(workflow: Path) -> list[dict[str, object]]:
     catalogue = Catalogue(workflow, {})
-    rows = []
+    rows: list[dict[str, object]] = []
     for id in catalogue.built_in["dataset"]:
         entry = catalogue.dataset(id, "strict")
         sizes = {"samples": entry.expect.samples, "features": entry.expect.features}
@@ -20,12 +20,11 @@ def datasets(workflow: Path) -> list[Entry]:
     ]
 
 
-def methods(workflow: Path) -> list[Entry]:
+def methods(workflow: Path) -> list[dict[str, object]]:
     catalogue = Catalogue(workflow, {})
     ids = catalogue.built_in["method"]
-    return [{"method": id, "title": catalogue.method_entry(id)["title"]} for id in ids]
+    return [{"method": id, "title": catalogue.method_entry(id).title} for id in ids]
 
 
-def studies(workflow: Path) -> list[Entry]:
-    options = read_yaml(workflow / "schemas" / "config.schema.yaml")["$defs"]["options"]
-    return [{"study": id, "question": it["title"]} for id, it in options["properties"].items()]
+def studies(workflow: Path) -> list[dict[str, object]]:
+    return [{"study": id, "question": study.words.question} for id, study in STUDIES.items()]

@@ -1,23 +1,33 @@
-"""Digests of settings, files and source code, which decide what has to be rerun."""
+"""Digests of files and source code, which decide what has to be rerun.
+
+A job's digest covers its script and each definition of the library that it can reach by name. It
+leaves out what changes no result: comments, docstrings, the words of errors, the descriptions of a
+config's keys and, unless the job writes tables or the report, what `_set_aside` takes out.
+"""
 
 import ast
-import hashlib
-import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache
+from importlib.util import resolve_name
 from pathlib import Path
 
 from aggmap.files import sha256_of
+from aggmap.spec.base import own_file
+from aggmap.spec.digest import bytes_digest
 
 _PACKAGE = Path(__file__).parents[1]
 
-# What the plan decides is in the settings, and the wording of an error changes no result.
-_NO_EFFECT = ("aggmap.plan", "aggmap.errors")
+# What the plan decides is in the settings. The other two only word errors.
+_NO_EFFECT = ("aggmap.plan", "aggmap.errors", "aggmap.spec.messages")
+# Any other decorator may register its function somewhere, where no name leads to it.
+_PLAIN_DECORATORS = ("dataclass", "cache", "contextmanager")
+_STUDY_REPORTING = ("words", "table_names", "tables", "check", "check_data")
 
-
-def settings_digest(*settings: object) -> str:
-    """A short hash of JSON-like values, whatever the order of their keys."""
-    return _digest([json.dumps(_ordered(settings), default=str).encode()])
+# A module, and one of its names or None for all of them.
+Reference = tuple[str, str | None]
 
 
 @cache
@@ -30,51 +40,210 @@ def file_digest(file: str) -> str:
 def library_digest(workflow: Path) -> str:
     """A hash of the text of every module and script, which is far quicker than parsing them."""
     files = sorted(_PACKAGE.rglob("*.py")) + sorted(workflow.glob("scripts/*.py"))
-    return _digest(file.read_bytes() for file in files)
+    return bytes_digest(file.read_bytes() for file in files)
 
 
 @cache
-def source_digest(script: Path, modules: tuple[str, ...] = (), skip: tuple[str, ...] = ()) -> str:
-    """A short hash of ``script`` and of the library code that it and ``modules`` import.
+def source_digest(
+    script: Path,
+    addresses: tuple[str, ...] = (),
+    *,
+    metric: str = "",
+    skip: tuple[str, ...] = (),
+    reports: bool = False,
+) -> str:
+    """A short hash of ``script`` and of the library code that it and ``addresses`` use.
 
-    Comments and docstrings do not count, nor do modules whose names start with one of ``skip``.
+    Parameters
+    ----------
+    addresses : tuple of str
+        Classes and functions that the job finds by name. Of a user's file, the imports count.
+    metric : str
+        The one built-in metric that the job computes.
+    skip : tuple of str
+        Modules that the script imports, but does not use in this job.
+    reports : bool
+        Whether the job writes tables or the report, and so uses all metrics and words.
     """
-    reached: set[Path] = set()
-    waiting = [*_read(script)[1], *modules]
+    roots: list[Reference] = [("aggmap.stats.metrics", f"Metric {metric}")] if metric else []
+    for address in addresses:
+        if file := own_file(address):
+            with suppress(SyntaxError):  # check_inputs reports it
+                roots += _read_file(Path(file)).imports
+        else:
+            module, _, name = address.rpartition(".")
+            roots.append((module, name))
+    code = _read_file(script)
+    used = _reach(code.imports, skip, reports) | _reach(roots, (), reports)
+    folders = sorted({module.file.parent for module, _ in used} - {_PACKAGE})
+    ordered = sorted(used, key=lambda pair: (pair[0].name, pair[1].lineno, pair[1].col_offset))
+    texts = [_summarise(node, module.package).text for module, node in ordered]
+    return bytes_digest([code.text, *filter(None, texts), *map(_assets, folders)])
+
+
+@dataclass(eq=False)
+class _Module:
+    """Top-level statements: by the name that each binds, or else among those that always count."""
+
+    name: str
+    file: Path
+    package: str
+    bound: defaultdict[str, list[ast.stmt]] = field(default_factory=lambda: defaultdict(list))
+    always: list[ast.stmt] = field(default_factory=list)
+    for_reports: list[ast.stmt] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Summary:
+    text: bytes
+    names: set[str]
+    imports: list[Reference]
+
+
+def _reach(
+    roots: Iterable[Reference], skip: tuple[str, ...], reports: bool
+) -> set[tuple[_Module, ast.stmt]]:
+    used: set[tuple[_Module, ast.stmt]] = set()
+    seen: set[Reference] = set()
+    waiting = list(roots)
     while waiting:
-        module = waiting.pop()
-        file = _PACKAGE.parent.joinpath(*module.split(".")).with_suffix(".py")
-        ours = module.startswith("aggmap.") and not module.startswith(_NO_EFFECT + skip)
-        if ours and file not in reached and file.is_file():
-            reached.add(file)
-            waiting.extend(_read(file)[1])
-    folders = sorted({file.parent for file in reached} - {_PACKAGE})
-    code = [_read(file)[0] for file in (script, *sorted(reached))]
-    return _digest(code + list(map(_assets, folders)))
+        home, name = reference = waiting.pop()
+        if reference in seen or home.startswith(_NO_EFFECT + skip):
+            continue
+        seen.add(reference)
+        if not (module := _read_module(home)):
+            continue
+        nodes = module.always + (module.for_reports if reports else [])
+        if name is None:
+            nodes += [node for bound in module.bound.values() for node in bound]
+        elif name in module.bound:
+            nodes += module.bound[name]
+        elif module.package == home:
+            waiting.append((f"{home}.{name}", None))
+        for node in nodes:
+            if (module, node) not in used:
+                used.add((module, node))
+                summary = _summarise(node, module.package)
+                waiting += summary.imports
+                waiting += [(home, each) for each in summary.names if each in module.bound]
+    return used
 
 
 @cache
-def _read(file: Path) -> tuple[bytes, list[str]]:
-    """A module's syntax tree without docstrings, and the names that it imports."""
-    tree = ast.parse(file.read_bytes())
-    imported = []
-    for node in _statements(tree):
+def _read_file(file: Path) -> _Summary:
+    return _summarise(ast.parse(file.read_bytes()), "")
+
+
+@cache
+def _read_module(name: str) -> _Module | None:
+    """None unless it is one of ours."""
+    path = _PACKAGE.joinpath(*name.split(".")[1:])
+    is_package = path.is_dir()
+    file = path / "__init__.py" if is_package else path.with_suffix(".py")
+    if name.partition(".")[0] != "aggmap" or not file.is_file():
+        return None
+    module = _Module(name, file, name if is_package else name.rpartition(".")[0])
+    for node in _top_level(ast.parse(file.read_bytes()).body):
+        if _set_aside(node, module):
+            continue
+        if not (names := _bound_names(node)):
+            module.always.append(node)
+        for each in names:
+            module.bound[each].append(node)
+    return module
+
+
+def _top_level(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """With one statement for each imported name. Lazy re-exports are under ``TYPE_CHECKING``."""
+    for node in body:
         match node:
-            case ast.Import(names):
-                imported += [alias.name for alias in names]
-            case ast.ImportFrom(str(module), names):
-                imported += [module, *(f"{module}.{alias.name}" for alias in names)]
-            case ast.Module() | ast.ClassDef() | ast.FunctionDef() if ast.get_docstring(node):
-                del node.body[0]
-    return ast.dump(tree).encode(), imported
+            case ast.If(ast.Name("TYPE_CHECKING"), inner):
+                yield from _top_level(inner)
+            case ast.ImportFrom(module, names, level):
+                for alias in names:
+                    yield ast.copy_location(ast.ImportFrom(module, [alias], level), alias)
+            case _:
+                yield node
 
 
-def _statements(node: ast.AST) -> Iterator[ast.AST]:
-    """As `ast.walk`, but quicker for leaving out expressions."""
-    yield node
-    for child in ast.iter_child_nodes(node):
-        if not isinstance(child, ast.expr):
-            yield from _statements(child)
+def _bound_names(node: ast.stmt) -> list[str]:
+    """None for a statement that may do more than bind names."""
+    match node:
+        case ast.ImportFrom(_, [alias]) if alias.name != "*":
+            return [alias.asname or alias.name]
+        case ast.Import([alias]) if alias.asname or "." not in alias.name:
+            return [alias.asname or alias.name]
+        case ast.FunctionDef() | ast.ClassDef():
+            decorators = (ast.unparse(each).partition("(")[0] for each in node.decorator_list)
+            return [node.name] if all(each in _PLAIN_DECORATORS for each in decorators) else []
+        case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
+            return [name]
+    return []
+
+
+def _set_aside(node: ast.stmt, module: _Module) -> bool:
+    """Move what only tables and the report use out of ``node``. True if that is all of it."""
+    match module.name, node:
+        case "aggmap.tsv", ast.Assign([ast.Name("TEXT_COLUMNS")]):
+            module.for_reports.append(node)
+            return True
+        case "aggmap.benchmark.feasibility", ast.FunctionDef(name):
+            return name.startswith("check_")  # they word their refusals step by step
+        case "aggmap.stats.metrics", ast.Assign([ast.Name("_BUILT_IN")], ast.List(calls)):
+            while calls:
+                call = calls.pop()
+                assert isinstance(call, ast.Call)
+                entry = ast.copy_location(ast.Expr(call), call)
+                module.bound[f"Metric {ast.literal_eval(call.args[0])}"].append(entry)
+                module.for_reports.append(entry)
+        case _, ast.ClassDef(body=members) if module.package == "aggmap.studies":
+            for member in list(members):
+                name = getattr(member, "name", None) or "".join(_bound_names(member))
+                if name in _STUDY_REPORTING:
+                    members.remove(member)
+                    module.for_reports.append(member)
+    return False
+
+
+@cache
+def _summarise(root: ast.AST, package: str) -> _Summary:
+    """The syntax tree as text, with the names that it uses and imports."""
+    words: list[str] = []
+    names: set[str] = set()
+    imports: list[Reference] = []
+
+    def visit(node: object) -> None:
+        match node:
+            case ast.Name(name):
+                names.add(name)
+                words.append(name)
+                return
+            case list():
+                words.append("[")
+                for item in node:
+                    visit(item)
+                words.append("]")
+                return
+            case ast.Expr(ast.Constant(str())):  # a docstring
+                return
+            case ast.Raise(ast.Call(error)):
+                node = ast.Raise(error, None)
+            case ast.Call(ast.Name("key") as key, [ast.Constant(str()), *rest], keywords):
+                node = ast.Call(key, rest, keywords)
+            case ast.Import(aliases):
+                imports.extend((alias.name, None) for alias in aliases)
+            case ast.ImportFrom(module, aliases, level) if package or not level:
+                home = resolve_name("." * level + (module or ""), package)
+                imports.extend((home, None if it.name == "*" else it.name) for it in aliases)
+        if isinstance(node, ast.AST):
+            words.append(type(node).__name__)
+            for name in node._fields:
+                visit(getattr(node, name, None))
+        else:
+            words.append(repr(node))
+
+    visit(root)
+    return _Summary(" ".join(words).encode(), names, imports)
 
 
 @cache
@@ -82,13 +251,3 @@ def _assets(folder: Path) -> bytes:
     """Templates and other data files of a package."""
     files = (file for file in sorted(folder.rglob("[!.]*")) if "__pycache__" not in file.parts)
     return b"".join(file.read_bytes() for file in files if file.is_file() and file.suffix != ".py")
-
-
-def _ordered(value: object) -> object:
-    if isinstance(value, dict):
-        return {str(key): _ordered(value[key]) for key in sorted(value, key=str)}
-    return [_ordered(item) for item in value] if isinstance(value, list | tuple) else value
-
-
-def _digest(parts: Iterable[bytes]) -> str:
-    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:10]

@@ -7,8 +7,8 @@ from pathlib import Path
 import yaml
 
 from aggmap.errors import InputError
-from aggmap.plan.digest import settings_digest
-from aggmap.plan.schema import read_yaml
+from aggmap.plan.yaml_blocks import read_yaml
+from aggmap.spec.digest import settings_digest
 
 
 def installed_versions() -> dict[str, str]:

@@ -7,7 +7,7 @@ from zipfile import BadZipFile
 from aggmap.archive import array_shape
 from aggmap.maps.limits import MAX_FEATURES
 from aggmap.plan.paths import WorkPaths
-from aggmap.plan.specs import Task
+from aggmap.spec.cell import Task
 
 DEFAULT_CEILING_MINUTES = 12 * 60
 

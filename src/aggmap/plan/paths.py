@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from aggmap.datasets.sources import remote_files
-from aggmap.plan.digest import settings_digest
-from aggmap.plan.sizing import Part, cell_parts, map_parts, tuning_parts
-from aggmap.plan.specs import Cell, Entry, MapFit, Task
-from aggmap.plan.task_size import TaskSize, task_size
+from aggmap.plan.experiments import Measurement
+from aggmap.plan.sizing import cell_parts, map_parts, tuning_parts
+from aggmap.plan.task_size import task_size
+from aggmap.spec.cell import Cell, MapFit, Task
+from aggmap.spec.digest import settings_digest
+from aggmap.spec.sizes import WHOLE_PART, Part, TaskSize
 
 DOWNLOADS = Path("downloads")
 
@@ -26,9 +28,7 @@ class WorkPaths:
         self.MAPS = f"{self.root}/maps/{{dataset}}/{{key}}/{{part}}"
         self.TUNED = f"{self.root}/tuning/{cell}/{{part}}/{{fits}}"
         self.FOLDS = f"{self.root}/cells/{cell}/{{part}}"
-        self.NOISE = f"{self.root}/noise/{cell}/{{options}}.tsv.gz"
-        self.IMPORTANCE = f"{self.root}/explain/{cell}/{{options}}/{{part}}.tsv.gz"
-        self.ANALYSIS = f"{self.root}/{{study}}/{cell}/{{options}}"
+        self.MEASURED = f"{self.root}/{{study}}/{cell}/{{options}}/{{part}}"
         self.FINAL = f"{self.root}/final/{cell}.model"
         self.NEW_SAMPLES = f"{self.root}/final/{cell}/{{options}}.tsv"
         self.EXCHANGE = f"{self.root}/exchange/{cell}/{{fold}}"
@@ -66,15 +66,11 @@ class WorkPaths:
             return [self.of(self.IMPORTED, cell)]
         return [self.of(self.FOLDS, cell, part=part) for part in self._parts(cell)]
 
-    def noise(self, cell: Cell, options: Entry) -> str:
-        return self.of(self.NOISE, cell, options=settings_digest(options))
-
-    def importances(self, cell: Cell, options: Entry) -> list[str]:
-        key = settings_digest(options)
-        return [self.of(self.IMPORTANCE, cell, options=key, part=it) for it in self._parts(cell)]
-
-    def analysis(self, study: str, cell: Cell, options: Entry) -> str:
-        return self.of(self.ANALYSIS, cell, study=study, options=settings_digest(options))
+    def measured(self, measurement: Measurement) -> list[str]:
+        """One folder for each job that trained the cell's folds, or else a single one."""
+        cell, name, key = measurement.cell, measurement.study.name, measurement.key
+        parts = self._parts(cell) if measurement.by_fold else [WHOLE_PART]
+        return [self.of(self.MEASURED, cell, study=name, options=key, part=part) for part in parts]
 
     def final(self, cell: Cell) -> str:
         return self.of(self.FINAL, cell)

@@ -1,6 +1,6 @@
-"""The plan of a run: its trials, and the files that they need and give."""
+"""The plan of a run: what it does with each dataset, and the files that this needs and gives."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -10,17 +10,19 @@ from aggmap.datasets.sources import local_files
 from aggmap.errors import InputError
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.config import resolve_config
-from aggmap.plan.digest import file_digest, settings_digest
-from aggmap.plan.experiments import SETTING_STUDIES, Trial, plan_trials
+from aggmap.plan.digest import file_digest
+from aggmap.plan.experiments import DatasetRun, Measurement, plan_runs
 from aggmap.plan.paths import WorkPaths
-from aggmap.plan.specs import Cell, MapFit, Task
+from aggmap.spec.base import own_file
+from aggmap.spec.cell import Cell, MapFit, Task
+from aggmap.spec.digest import settings_digest
 
 
 @dataclass(frozen=True)
 class Result:
     """One thing that a report shows, and every file that must exist for it to be shown."""
 
-    trial: Trial
+    run: DatasetRun
     method: str
     what: str
     files: list[str]
@@ -34,45 +36,49 @@ class Plan:
     config : mapping
         As the user wrote it.
     workflow : Path
-        The folder that holds ``schemas`` and ``resources``.
+        The folder that holds ``resources``.
     """
 
     def __init__(self, config: Mapping[str, Any], workflow: Path):
         self.workflow = workflow
-        self.config = resolve_config(config, workflow)
-        catalogue = Catalogue(workflow, self.config)
-        self.trials = list(plan_trials(self.config, catalogue))
-        self.folder = Path("results", self.config["name"])
+        self.config = resolve_config(config)
+        written = self.config.as_written()
+        catalogue = Catalogue(workflow, written)
+        self.runs = runs = list(plan_runs(self.config, catalogue))
+        self.folder = Path("results", self.config.name)
         self.paths = WorkPaths(self.folder / "work")
 
-        tasks = [trial.task for trial in self.trials]
-        cells = [arm.cell for trial in self.trials for arm in trial.arms]
-        cells += [cell for trial in self.trials for _, cell, _ in trial.analyses]
-        maps = [cell.map_fit for cell in cells] + [
-            it.pictured.map_fit for it in self.trials if it.pictured
-        ]
+        # What a job's wildcards stand for.
+        tasks = [run.task for run in runs]
+        cells = [cell for run in runs for cell in run.cells]
+        mapped = cells + [run.pictured for run in runs if run.pictured]
+        maps = [cell.map_fit for cell in mapped if cell.map_fit]
         self.prepared = {(task.dataset, task.data_key): task for task in tasks}
         self.tasks = {(task.dataset, task.key): task for task in tasks}
         self.cells = {(cell.task.dataset, cell.key): cell for cell in cells}
-        self.map_fits = {(it.task.dataset, it.key): it for it in maps if it}
-        options = [each for it in self.trials for each in (it.noise_options, it.explain_options)]
-        options += [each for trial in self.trials for *_, each in trial.analyses]
-        self.options = {settings_digest(each): each for each in options}
-        names = [cell.name for cell in cells] + [
-            trial.experiment["options"][arm.study]["method"]
-            for trial in self.trials
-            for arm in trial.arms
-            if arm.study in SETTING_STUDIES
-        ]
+        self.map_fits = {(fit.task.dataset, fit.key): fit for fit in maps}
+        self.measurements = {
+            (each.study.name, each.cell.task.dataset, each.cell.key, each.key): each
+            for run in runs
+            for each in run.measurements
+        }
+
+        names = [cell.name for cell in cells] + [it.method for run in runs for it in run.levels]
         self.methods = {name: catalogue.method_entry(name) for name in dict.fromkeys(names)}
+        self.layouts = catalogue.layouts
+        self.metrics = self.config.metrics
         self.rule_files = sorted({cell.method.rule for cell in cells if cell.method.rule})
-        self.metrics = catalogue.metrics
-        metric_code = [file_digest(metric.file) for metric in self.metrics.values()]
-        entries = [task.entry.to_dict() for task in tasks]
-        self.key = settings_digest(self.config, self.methods, entries, metric_code)
+        own_code = [metric.file for metric in self.metrics.values()]
+        own_code += [own_file(study.address) for run in runs for study in run.studies.values()]
+        self.key = settings_digest(
+            written,
+            {name: entry.as_written() for name, entry in self.methods.items()},
+            [task.entry.to_dict() for task in tasks],
+            [file_digest(file) for file in own_code],
+        )
         self.follows_paper = any(task.protocol == "published" for task in tasks)
         claims = [file.read_bytes() for file in paper_files(workflow) if self.follows_paper]
-        if self.config["conclusions"]:
+        if self.config.conclusions:
             claims.append(conclusions_file(workflow).read_bytes())
         self.tables_key = settings_digest(self.key, claims)
         self._check_files_exist()
@@ -80,27 +86,22 @@ class Plan:
     def results(self, task: Task | None = None) -> Iterator[Result]:
         """Those of one task, or else all."""
         paths = self.paths
-        for trial in self.trials:
-            if task and (task.dataset, task.key) != (trial.task.dataset, trial.task.key):
+        for run in self.runs:
+            if task and (task.dataset, task.key) != (run.task.dataset, run.task.key):
                 continue
-            data = [paths.data(trial.task), paths.splits(trial.task)]
-            yield Result(trial, "", "data", data)
-            if trial.pictured:
-                yield Result(trial, "", "map", data + paths.maps(trial.pictured.map_fit))
-            for arm in trial.arms:
-                yield Result(trial, arm.cell.name, str(arm), data + self._trained(arm.cell))
-            for cell in trial.cells_for("noise"):
-                noise = paths.noise(cell, trial.noise_options)
-                yield Result(trial, cell.name, "noise", [*data, *self._trained(cell), noise])
-            for cell in trial.cells_for("explain"):
-                files = paths.importances(cell, trial.explain_options)
-                yield Result(trial, cell.name, "explain", data + self._trained(cell) + files)
-            for study, cell, options in trial.analyses:
-                yield Result(trial, cell.name, study, [*data, paths.analysis(study, cell, options)])
-            for cell in trial.cells_for("final"):
+            data = [paths.data(run.task), paths.splits(run.task)]
+            yield Result(run, "", "data", data)
+            if run.pictured:
+                yield Result(run, "", "map", data + paths.maps(run.pictured.map_fit))
+            for level in run.levels:
+                yield Result(run, level.cell.name, str(level), data + self._trained(level.cell))
+            for each in run.measurements:
+                files = data + (self._trained(each.cell) if each.by_fold else [])
+                yield Result(run, each.cell.name, each.study.name, files + paths.measured(each))
+            for cell in run.final:
                 files = [*data, *paths.maps(cell.map_fit), paths.final(cell)]
-                files += [paths.new_samples(cell)] if trial.task.entry.predict else []
-                yield Result(trial, cell.name, "final", files)
+                files += [paths.new_samples(cell)] if run.task.entry.predict else []
+                yield Result(run, cell.name, "final", files)
 
     def work_files(self, task: Task | None = None, finished_only: bool = False) -> list[str]:
         """The intermediate files that the tables are made of."""
@@ -114,33 +115,34 @@ class Plan:
     def table_names(self) -> list[str]:
         names = ["predictions.tsv.gz", "scores.tsv", "summary.tsv", "classes.tsv"]
         names += ["pairwise.tsv", "ranks.tsv", "pooled.tsv", "contrasts.tsv"]
-        for trial in self.trials:
-            names += [f"{arm.study}.tsv" for arm in trial.arms if arm.study]
-            names += [f"{study}.tsv" for study, *_ in trial.analyses]
-            names += ["weights.tsv" for arm in trial.arms if arm.cell.members]
-            names += ["noise.tsv"] * bool(trial.cells_for("noise"))
-            names += ["biomarkers.tsv", "agreement.tsv"] * bool(trial.cells_for("explain"))
-            names += ["new_samples.tsv"] * bool(
-                trial.cells_for("final") and trial.task.entry.predict
-            )
-        names += ["reproduction.tsv"] * self.follows_paper
-        if self.config["conclusions"]:
+        for run in self.runs:
+            studies = [level.study for level in run.levels if level.study]
+            studies += [each.study for each in run.measurements]
+            names += [f"{table}.tsv" for study in studies for table in study.table_names]
+            if any(level.cell.members for level in run.levels):
+                names.append("weights.tsv")
+            if run.final and run.task.entry.predict:
+                names.append("new_samples.tsv")
+        if self.follows_paper:
+            names.append("reproduction.tsv")
+        if self.config.conclusions:
             names.append("conclusions.tsv")
-        names += ["protocols.tsv"] * bool(self.audited())
+        if self.audited():
+            names.append("protocols.tsv")
         return list(dict.fromkeys(names))
 
-    def audited(self) -> list[tuple[str, Trial, Trial]]:
-        """Each method that meets a dataset under both protocols, with the published trial first.
+    def audited(self) -> list[tuple[str, DatasetRun, DatasetRun]]:
+        """Each method that meets a dataset under both protocols, with the published run first.
 
-        Of experiments that share a cell, the first stands for all.
+        Experiments can share a cell. Each cell counts once, with the first experiment that uses it.
         """
-        cells: dict[str, dict[tuple[str, str], tuple[Cell, Trial]]] = {
+        cells: dict[str, dict[tuple[str, str], tuple[Cell, DatasetRun]]] = {
             "published": {},
             "strict": {},
         }
-        for trial in self.trials:
-            for cell in (arm.cell for arm in trial.arms if arm.study is None):
-                cells[cell.task.protocol].setdefault((cell.task.dataset, cell.key), (cell, trial))
+        for run in self.runs:
+            for cell in run.compared:
+                cells[cell.task.protocol].setdefault((cell.task.dataset, cell.key), (cell, run))
         pairs = product(cells["published"].values(), cells["strict"].values())
         return [
             (cell.name, published, strict)
@@ -148,33 +150,29 @@ class Plan:
             if (cell.task.dataset, cell.name) == (twin.task.dataset, twin.name)
         ]
 
-    def map_file(self, trial: Trial, suffix: str = "map") -> str:
+    def map_file(self, run: DatasetRun, suffix: str = "map") -> str:
         """Relative to the results folder, as is `model_file`."""
-        return f"maps/{self._stem(trial)}.{suffix}"
+        return f"maps/{self._stem(run)}.{suffix}"
 
-    def model_file(self, trial: Trial, method: str) -> str:
-        return f"models/{self._stem(trial)}/{method}.model"
+    def model_file(self, run: DatasetRun, method: str) -> str:
+        return f"models/{self._stem(run)}/{method}.model"
 
     def stored_files(self) -> list[str]:
-        maps = [self.map_file(trial) for trial in self.trials if trial.pictured]
-        return maps + [
-            self.model_file(it, cell.name) for it in self.trials for cell in it.cells_for("final")
-        ]
+        maps = [self.map_file(run) for run in self.runs if run.pictured]
+        return maps + [self.model_file(it, cell.name) for it in self.runs for cell in it.final]
 
     def _trained(self, cell: Cell) -> list[str]:
         return self.paths.maps(cell.map_fit) + self.paths.folds(cell)
 
-    def _stem(self, trial: Trial) -> str:
-        several = len(self.config["experiments"]) > 1 or "only" in self.config
-        return f"{trial.experiment['name']}/{trial.task.dataset}" if several else trial.task.dataset
+    def _stem(self, run: DatasetRun) -> str:
+        several = len(self.config.experiments) > 1 or self.config.only is not None
+        return f"{run.experiment.name}/{run.task.dataset}" if several else run.task.dataset
 
     def _check_files_exist(self) -> None:
         named = {f"datasets.{task.dataset}": dataset_files(task) for task in self.tasks.values()}
         for cell in self.cells.values():
-            named[f"methods.{cell.name}"] = list(filter(None, [cell.method.rule, code_file(cell)]))
-        for experiment in self.config["experiments"]:
-            if order := experiment["options"]["layouts"].get("order"):
-                named["studies.layouts.order"] = [order]
+            own = [cell.method.rule, *map(own_file, cell.method.addresses)]
+            named[f"methods.{cell.name}"] = [file for file in own if file]
         for where, files in named.items():
             for file in files:
                 if not Path(file).exists():
@@ -203,22 +201,22 @@ def predict_files(task: Task) -> list[str]:
     return [task.entry.predict] if task.entry.predict else []
 
 
-def code_file(cell: Cell) -> str | None:
-    """The user's Python file, if the method's estimator is in one."""
-    file, colon, _ = (cell.method.estimator or "").rpartition(":")
-    return file if colon else None
-
-
 def method_files(cell: Cell) -> list[str]:
     """The user's files that a method reads: its code, its metric's, and any in its parameters."""
     searched = [value for grid in cell.method.grid for values in grid.values() for value in values]
-    code = code_file(cell), cell.own_metric and cell.own_metric.file
+    code = [*map(own_file, cell.method.addresses), cell.own_metric and cell.own_metric.file]
     return _files_among([*code, *cell.method.params.values(), *searched])
 
 
 def layout_files(map_fit: MapFit) -> list[str]:
-    return _files_among(list(map_fit.layout.params.values()))
+    return _files_among([own_file(map_fit.layout.estimator), *map_fit.layout.params.values()])
 
 
-def _files_among(values: list[Any]) -> list[str]:
+def measurement_files(measurement: Measurement) -> list[str]:
+    """The user's files that a study reads: its code, and any in its options."""
+    study = measurement.study
+    return _files_among([own_file(study.address), *study.entry.values()])
+
+
+def _files_among(values: Iterable[object]) -> list[str]:
     return sorted({it for it in values if isinstance(it, str) and "." in it and Path(it).is_file()})

@@ -1,10 +1,11 @@
 """How work is cut into jobs, by rough CPU times. No result depends on any of it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
 from math import ceil, prod
+from typing import Any
 
-from aggmap.plan.specs import Cell, Entry, MapFit, Task
-from aggmap.plan.task_size import TaskSize
+from aggmap.spec.cell import Cell, MapFit, Task
+from aggmap.spec.sizes import Part, TaskSize
 
 # Folds are gathered into jobs of about this length, which is worth starting Keras for.
 _SHORT_JOB_SECONDS = 120
@@ -12,28 +13,6 @@ _SHORT_JOB_SECONDS = 120
 _LONG_JOB_SECONDS = 3600
 _MAP_SECONDS_PER_FEATURE = 2e-3
 _READ_SECONDS_PER_VALUE = 1e-6
-
-# In place of a part: the one fold of all samples, on which final models are trained.
-WHOLE_PART = "whole"
-
-
-@dataclass(frozen=True)
-class Part:
-    """One job's share of a list of folds or fits: every ``count``-th, from the ``number``-th on."""
-
-    number: int
-    count: int
-
-    def __str__(self) -> str:
-        return f"{self.number}of{self.count}"
-
-    @classmethod
-    def parse(cls, text: str) -> "Part":
-        return cls(*map(int, text.split("of")))
-
-    @property
-    def items(self) -> slice:
-        return slice(self.number - 1, None, self.count)
 
 
 def cell_parts(cell: Cell, size: TaskSize) -> list[Part]:
@@ -104,7 +83,7 @@ def _grid_seconds(cell: Cell, size: TaskSize) -> float:
     return unit * sum(_multiples(fixed | grid, cost.times) for grid in method.grid)
 
 
-def _multiples(grid: Entry, factors: tuple[str, ...]) -> float:
+def _multiples(grid: Mapping[str, list[Any]], factors: list[str]) -> float:
     """The sum, over the grid's settings, of the product of the parameters ``factors``."""
     return prod(
         sum(value ** factors.count(name) if _is_positive(value) else 1 for value in values)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from aggmap.files import atomic_write
 from aggmap.plan.digest import file_digest, library_digest
-from aggmap.plan.plan import Plan, dataset_files, layout_files, method_files
-from aggmap.plan.specs import Task
+from aggmap.plan.plan import Plan, dataset_files, layout_files, measurement_files, method_files
+from aggmap.spec.cell import Task
 
 
 def record_sources(plan: Plan, *, replace: bool) -> None:
@@ -38,4 +38,7 @@ def _sources(plan: Plan, task: Task) -> dict[str, str]:
     for cell in plan.cells.values():
         if cell.task.dataset == task.dataset:
             files += method_files(cell) + (layout_files(cell.map_fit) if cell.map_fit else [])
+    for measurement in plan.measurements.values():
+        if measurement.cell.task.dataset == task.dataset:
+            files += measurement_files(measurement)
     return {"": library_digest(plan.workflow), **{file: file_digest(file) for file in files}}

@@ -1,33 +1,13 @@
 """How large a task is: from its entry if that says so, and else as measured when it was split."""
 
-import json
-from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Self
 
 from aggmap.datasets.sources import local_files
-from aggmap.plan.specs import Task
+from aggmap.spec.cell import Task
+from aggmap.spec.sizes import TaskSize
 
 # For a table that has not been read yet.
 _GUESSED_SAMPLES, _GUESSED_FEATURES, _FILE_BYTES_PER_VALUE = 200, 20_000, 4
-
-
-@dataclass(frozen=True)
-class TaskSize:
-    """A task's table before any filter, its outer folds in each repeat, and most inner folds."""
-
-    samples: int
-    features: int
-    outer: int
-    inner: int
-    classes: int = 2
-
-    def save(self, file: str) -> None:
-        Path(file).write_text(json.dumps(asdict(self)))
-
-    @classmethod
-    def load(cls, file: str) -> Self:
-        return cls(**json.loads(Path(file).read_text()))
 
 
 def is_declared(task: Task) -> bool:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from aggmap.paper import conclusions as rules
 from aggmap.paper.stored import verdict_tables
-from aggmap.plan.schema import read_yaml
+from aggmap.plan.yaml_blocks import read_yaml
 from aggmap.report.topics.claims import METRIC_NAMES, claim_finding, lead_and_interval
 from aggmap.report.wording import NOTHING, counted, heading, interval, number, series
 from aggmap.results.reference import ORIGIN, Reference

@@ -104,6 +104,8 @@ def _dataset_finding(run: DatasetRun) -> Finding:
         return finding
     if run.is_unfinished:
         return run.finding("No results yet.")
+    if not run.record.pictures_only:
+        return run.finding("No methods were compared; the studies below have the scores.")
     return run.finding("Mapped for pictures only; no method was scored.")
 
 

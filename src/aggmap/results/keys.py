@@ -4,29 +4,33 @@ Unlike the digests in a run's paths, these ignore the names of files, datasets a
 """
 
 import hashlib
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import numpy as np
 
 from aggmap.benchmark.splits import Splits
 from aggmap.datasets.record import Dataset
-from aggmap.plan.digest import settings_digest
-from aggmap.plan.experiments import Arm, Trial
-from aggmap.plan.specs import Cell, Entry, Method, Prefit
+from aggmap.plan.experiments import DatasetRun, StudyLevel
+from aggmap.spec.base import Params
+from aggmap.spec.cell import Cell, Prefit
+from aggmap.spec.digest import settings_digest
+from aggmap.spec.method import Method
 from aggmap.spec.provenance import CellRecord
 
 
-def describe_cells(trial: Trial, dataset: Dataset, splits: Splits) -> list[CellRecord]:
-    """A record for each of the trial's cells."""
-    first_arms: dict[str, Arm] = {}
-    for arm in trial.arms:
-        first_arms.setdefault(arm.cell.key, arm)
+def describe_cells(run: DatasetRun, dataset: Dataset, splits: Splits) -> list[CellRecord]:
+    """A record for each of the run's cells."""
+    first_levels: dict[str, StudyLevel] = {}
+    for level in run.levels:
+        first_levels.setdefault(level.cell.key, level)
     keys = {"data_key": data_key(dataset), "splits_key": splits_key(splits)}
     records = []
-    for arm in first_arms.values():
-        settings = cell_settings(arm.cell)
+    for level in first_levels.values():
+        settings = cell_settings(level.cell)
         keys["settings_key"] = settings_digest(settings)
-        records.append(CellRecord(method=arm.cell.name, **arm.columns, **keys, settings=settings))
+        records.append(
+            CellRecord(method=level.cell.name, **level.columns, **keys, settings=settings)
+        )
     return records
 
 
@@ -44,10 +48,10 @@ def splits_key(splits: Splits) -> str:
     )
 
 
-def cell_settings(cell: Cell) -> Entry:
+def cell_settings(cell: Cell) -> Params:
     """Only what is not the default, so that a new field of `Method` leaves old keys valid."""
-    # Sharing work between settings changes the time, not the scores.
-    given, default = asdict(replace(cell.method, share=None)), asdict(Method())
+    # Shared work and the choice of rule change the time, not the scores.
+    given, default = replace(cell.method, share=None, network=False).settings, Method().settings
     settings = {name: value for name, value in given.items() if value != default[name]}
     settings |= {"protocol": cell.task.protocol, "seed": cell.task.seed, "tune_by": cell.tune_by}
     if cell.own_metric:

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Self
 
 import pandas as pd
+from pydantic import ValidationError
 
 from aggmap.errors import InputError, listing
-from aggmap.plan.experiments import STUDY_COLUMNS
-from aggmap.plan.specs import Entry
 from aggmap.results.leaderboard import leaderboard
+from aggmap.spec.provenance import Provenance
 from aggmap.tsv import read_tsv, write_tsv
 
 ORIGIN = ["run", "experiment"]
@@ -26,28 +26,27 @@ class FinishedRun:
     """A results folder in which nothing is missing, made by code that was committed."""
 
     folder: Path
-    provenance: Entry
+    provenance: Provenance
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        if not (file := folder / "provenance.json").is_file():
+        if not (folder / "provenance.json").is_file():
             raise InputError(f"{folder} has no provenance.json. Name the folder of a finished run.")
-        provenance = json.loads(file.read_bytes())
-        if missing := [gap["experiment"] for gap in provenance["missing"]]:
+        try:
+            provenance = Provenance.load(folder)
+        except ValidationError:
+            raise InputError(f"{folder} was made by an earlier release. Run it again.") from None
+        if missing := [gap.experiment for gap in provenance.missing]:
             raise InputError(f"{folder} lacks results of {listing(missing)}. Finish the run.")
-        if not provenance["revision"] or provenance["revision"].endswith("-dirty"):
+        if not provenance.revision or provenance.revision.endswith("-dirty"):
             raise InputError(
                 f"{folder} was made by code that no commit holds. Commit it, and run again."
             )
-        if "processor" not in provenance:
-            raise InputError(f"{folder} was made by an earlier release. Run it again.")
         return cls(folder, provenance)
 
     def table(self, name: str) -> pd.DataFrame | None:
         file = f"{name}.tsv"
-        return (
-            read_tsv(self.folder / "tables" / file) if file in self.provenance["tables"] else None
-        )
+        return read_tsv(self.folder / "tables" / file) if file in self.provenance.tables else None
 
 
 @dataclass(frozen=True)
@@ -82,8 +81,8 @@ class Reference:
 
         ``further`` holds the parts of more tables to store, each with a column ``experiment``.
         """
-        name, tables = run.provenance["name"], {**_stored_tables(run), **further}
-        names = [each["name"] for each in run.provenance["experiments"]]
+        name, tables = run.provenance.name, {**_stored_tables(run), **further}
+        names = [each.name for each in run.provenance.experiments]
         earlier = self.read("experiments").reindex(columns=[*ORIGIN, "copy_of"])
         # The copies for further seeds go with their experiment, also those that are run no more.
         names += list(
@@ -109,28 +108,28 @@ def _stored_tables(run: FinishedRun) -> dict[str, list[pd.DataFrame]]:
     }
 
 
-def _experiments(provenance: Entry, scores: pd.DataFrame | None) -> pd.DataFrame:
+def _experiments(provenance: Provenance, scores: pd.DataFrame | None) -> pd.DataFrame:
     seconds = {}
     if scores is not None:
         folds = scores.drop_duplicates([*_CELL, "repeat", "fold"])
         seconds = folds.groupby("experiment")["fit_seconds"].sum().round().to_dict()
     return pd.DataFrame(
-        {"experiment": each["name"], "copy_of": each.get("copy_of", "")}
-        | {key: each[key] for key in ("protocol", "cut_down")}
-        | {"cpu_seconds": seconds.get(each["name"])}
-        | {key: provenance[key] for key in ("revision", "processor", "created")}
-        for each in provenance["experiments"]
+        {"experiment": each.name, "copy_of": each.copy_of}
+        | {"protocol": each.protocol, "cut_down": each.cut_down}
+        | {"cpu_seconds": seconds.get(each.name)}
+        | {key: getattr(provenance, key) for key in ("revision", "processor", "created")}
+        for each in provenance.experiments
     )
 
 
-def _cells(provenance: Entry) -> pd.DataFrame:
+def _cells(provenance: Provenance) -> pd.DataFrame:
     return pd.DataFrame(
-        {"experiment": experiment["name"], "dataset": dataset["id"]}
-        | cell
-        | {"settings": json.dumps(cell["settings"], sort_keys=True)}
-        for experiment in provenance["experiments"]
-        for dataset in experiment["datasets"]
-        for cell in dataset["cells"]
+        {"experiment": experiment.name, "dataset": dataset.id}
+        | cell.model_dump()
+        | {"settings": json.dumps(cell.settings, sort_keys=True)}
+        for experiment in provenance.experiments
+        for dataset in experiment.datasets
+        for cell in dataset.cells
     )
 
 
@@ -143,7 +142,8 @@ def _by_fold(scores: pd.DataFrame) -> pd.DataFrame:
 
 def _summaries(run: FinishedRun) -> Iterator[pd.DataFrame]:
     """The comparison and the studies, told apart by ``study`` and ``level``."""
-    for study, column in {"": None, **STUDY_COLUMNS}.items():
+    columns = {name: study.column for name, study in run.provenance.studies.items() if study.column}
+    for study, column in {"": None, **columns}.items():
         if (rows := run.table(study or "summary")) is not None:
             rows = rows.assign(study=study, level=rows[column].astype(str) if column else "")
             yield rows[["experiment", "dataset", "method", "study", "level", *_SUMMARY]]
@@ -154,9 +154,9 @@ def _leaderboards(run: FinishedRun, scores: pd.DataFrame | None) -> Iterator[pd.
     summary, pairwise = run.table("summary"), run.table("pairwise")
     if summary is None or pairwise is None or scores is None:
         return
-    for each in run.provenance["experiments"]:
-        if each["protocol"] == "strict" and not each["cut_down"]:
-            own = [it[it["experiment"] == each["name"]] for it in (summary, pairwise, scores)]
-            families = {dataset["id"]: dataset["family"] for dataset in each["datasets"]}
+    for each in run.provenance.experiments:
+        if each.protocol == "strict" and not each.cut_down:
+            own = [it[it["experiment"] == each.name] for it in (summary, pairwise, scores)]
+            families = {dataset.id: dataset.family for dataset in each.datasets}
             board = leaderboard(own[0], own[1], own[2], families)
-            yield board.assign(experiment=each["name"], source="reference")
+            yield board.assign(experiment=each.name, source="reference")

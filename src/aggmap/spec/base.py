@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -20,6 +21,7 @@ from pydantic import (
     GetPydanticSchema,
     ValidationError,
     WrapSerializer,
+    WrapValidator,
     model_serializer,
     model_validator,
 )
@@ -60,6 +62,10 @@ class Spec(BaseModel):
     def to_dict(self) -> dict[str, Any]:
         """The keys that differ from their defaults, as plain values that `parse` takes."""
         return self.model_dump(exclude_defaults=True, by_alias=True)
+
+    def as_written(self) -> dict[str, Any]:
+        """The keys that were given, also those that repeat a default."""
+        return self.model_dump(exclude_unset=True, by_alias=True)
 
     def replace(self, **changes: object) -> Self:
         """A checked copy with ``changes``, which are written as in a config."""
@@ -136,6 +142,17 @@ def _read_integer(value: Any) -> Any:
     return int(number) if isinstance(number, float) and number.is_integer() else number
 
 
+def _keep_whole_number(value: Any, check: Callable[[Any], float]) -> float:
+    number = check(value)
+    return value if isinstance(value, int) else number
+
+
+def _refuse_repeats(items: list[Any]) -> list[Any]:
+    if any(item in items[:index] for index, item in enumerate(items)):
+        raise ValueError(f"{items!r} has non-unique elements.")
+    return items
+
+
 def _read_path(value: Any) -> Any:
     return os.fspath(value) if isinstance(value, os.PathLike) else value
 
@@ -155,6 +172,16 @@ def _item_or_list_schema(core: Any, handler: GetJsonSchemaHandler) -> dict[str, 
 
 Number = Annotated[float, BeforeValidator(read_exponents)]
 Integer = Annotated[int, BeforeValidator(_read_integer)]
+# A number that tables show as it was written: 2, not 2.0.
+WrittenNumber = Annotated[Number, WrapValidator(_keep_whole_number)]
+_ID = 'a name of letters, digits, "_", "." and "-" that starts with a letter or digit'
+Id = Annotated[str, Field(max_length=100), Matching(r"^\w[\w.-]*$", _ID)]
+_ADDRESS = "package.module.name, or file.py:name for a class or function of your own"
+Address = Annotated[str, Matching(r"^(\w+(\.\w+)+|.+\.py:\w+)$", _ADDRESS)]
+Distinct = Annotated[
+    list[_Item], AfterValidator(_refuse_repeats), Field(json_schema_extra={"uniqueItems": True})
+]
+Levels = Annotated[Distinct[_Item], Field(min_length=1)]
 FilePath = Annotated[str, BeforeValidator(_read_path)]
 # Arguments for a class that only the class can check.
 Params = Annotated[dict[str, Any], BeforeValidator(read_exponents)]
@@ -165,3 +192,8 @@ OneOrMore = Annotated[
     WrapSerializer(_item_or_list),
     GetPydanticSchema(get_pydantic_json_schema=_item_or_list_schema),
 ]
+
+
+def own_file(address: str | None) -> str:
+    """The user's Python file in an `Address`, or an empty string."""
+    return (address or "").rpartition(":")[0]

@@ -1,20 +1,22 @@
 """A metric of the user's own, as the config names it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from math import inf
+from typing import Literal
+
+from pydantic import field_validator
+
+from aggmap.spec.base import Address, Number, Params, Spec, key, own_file
 
 
-@dataclass(frozen=True)
-class MetricSpec:
+class MetricSpec(Spec):
     """An entry of the config's ``metrics``. docs/statistics.md explains each key."""
 
-    function: str
-    takes: Literal["classes", "probabilities"]
-    params: Mapping[str, Any] = field(default_factory=dict)
-    lower_is_better: bool = False
-    bounds: Sequence[float] = (0, 1)
-    title: str = ""
+    function: Address = key("Called as scikit-learn's metrics are.", ...)
+    takes: Literal["classes", "probabilities"] = key("Its second argument.", ...)
+    params: Params = key("Its further arguments.", {})
+    lower_is_better: bool = key("Whether it is a loss.", False)
+    bounds: list[Number] = key("Its least and greatest score.", [0, 1], min_length=2, max_length=2)
+    title: str = key("The name in reports.", "", max_length=40)
 
     @property
     def tuning_settings(self) -> list[object]:
@@ -23,5 +25,11 @@ class MetricSpec:
 
     @property
     def file(self) -> str:
-        """The user's Python file that holds the function, or an empty string."""
-        return self.function.rpartition(":")[0]
+        return own_file(self.function)
+
+    @field_validator("bounds")
+    @classmethod
+    def _check_bounds(cls, bounds: list[float]) -> list[float]:
+        if not -inf < bounds[0] < bounds[1] < inf:
+            raise ValueError("give two finite numbers, rising.")
+        return bounds

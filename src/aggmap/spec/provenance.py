@@ -68,6 +68,15 @@ class StudyRecord(Record):
     level_titles: dict[str, str] = Field(default_factory=dict)
     compares_levels: bool = False
 
+    def condition(self, level: float | str) -> str:
+        """A level as the tables of predictions, scores and contrasts name it: ``ratio=2``."""
+        return f"{self.column}={level_text(level)}"
+
+
+def level_text(level: float | str) -> str:
+    """The same for 1 and 1.0."""
+    return level if isinstance(level, str) else f"{level:.12g}"
+
 
 class CellRecord(Record):
     """A cell as the tables name it, with its keys. ``settings_key`` is a digest of ``settings``."""
@@ -107,8 +116,8 @@ class DatasetRecord(Record):
         By method of the comparison, and then by outer fold.
     tables : list of str
         The tables that have rows for this dataset, without their suffix.
-    map, examples, plates : str
-        Files, relative to the results folder. ``plates`` holds a study's images, by its name.
+    map, examples, panels : str
+        Files, relative to the results folder. ``panels`` holds a study's images, by its name.
     """
 
     id: str
@@ -141,7 +150,7 @@ class DatasetRecord(Record):
     tables: list[str]
     map: str | None = None
     examples: str | None = None
-    plates: dict[str, str] = Field(default_factory=dict)
+    panels: dict[str, str] = Field(default_factory=dict)
 
 
 class Ranking(Record):

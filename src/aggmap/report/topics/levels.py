@@ -18,7 +18,7 @@ from aggmap.report.style import CHANCE_LINE, draw_estimate, name_rows, panels, p
 from aggmap.report.topics.comparison import CHANCE_NOTE, panel_metrics
 from aggmap.report.topics.leads import lead_table, leads_of_best
 from aggmap.report.wording import NOTHING, estimate, heading, number, series
-from aggmap.spec.provenance import StudyRecord
+from aggmap.spec.provenance import StudyRecord, level_text
 from aggmap.stats.intervals import ALPHA
 
 _NEIGHBOURS = "neighbour_preservation"
@@ -43,7 +43,7 @@ class LevelStudy:
         return not pd.api.types.is_numeric_dtype(run.tables[self.name][self.record.column])
 
     def title_of(self, level: float | str) -> str:
-        return self.record.level_titles.get(_key(level), _key(level))
+        return self.record.level_titles.get(level_text(level), level_text(level))
 
     def phrase(self, level: float | str) -> str:
         value = self.title_of(level) if isinstance(level, str) else level
@@ -58,17 +58,14 @@ class LevelStudy:
         if pairs is not None:
             pairs = pairs[pairs["study"] == self.name]
         if self.record.compares_levels:
-            rows = rows.assign(key=rows["level"].map(_key), name=rows["level"].map(self.phrase))
-            if pairs is not None:
-                pairs = pairs.assign(
-                    **{side: pairs[side].map(_key) for side in ("first", "second")}
-                )
+            rows = rows.assign(
+                key=rows["level"].map(level_text), name=rows["level"].map(self.phrase)
+            )
         else:
             rows = rows[rows["level"].isin(rows["level"].tail(1))]
             rows = rows.assign(key=rows["method"], name=rows["method"].map(run.methods.titles))
             if pairs is not None:
-                levels = pairs["condition"].str.removeprefix(f"{self.record.column}=")
-                pairs = pairs[levels.map(_key).isin(rows["level"].map(_key))]
+                pairs = pairs[pairs["condition"].isin(rows["level"].map(self.record.condition))]
         rows = rows.set_index("key").sort_values("mean", ascending=False, kind="stable")
         return rows, leads_of_best(pairs, run.metric, list(rows.index), "first", "second")
 
@@ -205,11 +202,3 @@ def plot_dots(study: LevelStudy, runs: Sequence[DatasetRun]) -> tuple[Figure, st
             "the grid that are also its nearest in the data."
         )
     return figure, caption
-
-
-def _key(level: float | str) -> str:
-    """The same for 1, 1.0 and "1", since the table of contrasts holds levels as text."""
-    try:
-        return f"{float(level):g}"
-    except ValueError:
-        return str(level)

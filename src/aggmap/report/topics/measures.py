@@ -9,12 +9,13 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import Figure
 
-from aggmap.benchmark.analyses.findings import Plate
 from aggmap.report.blocks import Block, Finding, Section, Table, Text
 from aggmap.report.gallery import Gallery
 from aggmap.report.results import DatasetRun, ExperimentRun
 from aggmap.report.style import INK, WIDTH, panels, plain
 from aggmap.report.wording import counted, heading, number
+from aggmap.spec.provenance import level_text
+from aggmap.studies.findings import ImagePanel
 
 _MEASURE_NAMES = {
     "n_images": "Images",
@@ -58,8 +59,8 @@ def _details(run: DatasetRun, name: str, gallery: Gallery) -> list[Block]:
         blocks.append(Text(finding.text))
     else:
         tables = [_plain_table(run, name)]
-    if file := run.record.plates.get(name):
-        images = plot_plate(Plate.load(run.experiment.results.folder / file))
+    if file := run.record.panels.get(name):
+        images = plot_panel(ImagePanel.load(run.experiment.results.folder / file))
         blocks.append(gallery.add(images, run, name, _IMAGE_CAPTIONS.get(name, "example images.")))
     if name != "restructuring":
         return [*blocks, *tables]
@@ -82,13 +83,11 @@ def _plain_table(run: DatasetRun, name: str) -> Table:
     return Table(f"{run.title}: {part} of {name}.tsv.", header, rows, n_names=words.shape[1])
 
 
-def measures(run: DatasetRun, table: str, prefix: str = "") -> pd.DataFrame:
-    """A column a metric, and a row for each condition that starts with ``prefix``, less that."""
-    rows = run.tables[table]
-    rows = rows[rows["condition"].str.startswith(prefix)]
-    grid = rows.pivot(index="condition", columns="metric", values="value")
-    grid = grid.reindex(index=rows["condition"].unique(), columns=rows["metric"].unique())
-    return grid.rename(index=lambda condition: condition.removeprefix(prefix))
+def measures(run: DatasetRun, table: str, *levels: str) -> pd.DataFrame:
+    """A column a metric, and a row for each value of ``levels``, or else for each condition."""
+    rows = run.tables[table].dropna(subset=list(levels)).set_index(list(levels) or "condition")
+    grid = rows.pivot(columns="metric", values="value")
+    return grid.reindex(index=rows.index.unique(), columns=rows["metric"].unique())
 
 
 def measure_name(metric: str) -> str:
@@ -96,8 +95,8 @@ def measure_name(metric: str) -> str:
 
 
 def _restructuring(run: DatasetRun) -> tuple[Finding, list[Table]]:
-    by_size = measures(run, "restructuring", "fraction=")
-    by_epochs = measures(run, "restructuring", "umap_epochs=")
+    by_size = measures(run, "restructuring", "fraction")
+    by_epochs = measures(run, "restructuring", "umap_epochs")
     ordered = by_size.sort_values("n_images")
     least, most = ordered.iloc[0], ordered.iloc[-1]
     verdict = (
@@ -151,8 +150,10 @@ def _explainers(run: DatasetRun) -> tuple[Finding, list[Table]]:
         )
         return run.finding(verdict, evidence), []
 
+    table = measures(run, "explainers", "explainer", "noise_sd")
+
     def likeness(explainer: str) -> str:
-        return number(table.loc[f"explainer={explainer};noise_sd=0", "correlation"])
+        return number(table.loc[(explainer, 0), "correlation"])
 
     verdict = (
         f"Explanations correlate with the clean map at {likeness('simply')} for Simply and "
@@ -162,9 +163,9 @@ def _explainers(run: DatasetRun) -> tuple[Finding, list[Table]]:
         "Without the threshold that the paper applies to Simply alone, it reaches "
         f"{likeness('simply_unthresholded')}. These are means over one image a class."
     )
-    names = table.index.str.removeprefix("explainer=").str.replace(";noise_sd=", ", noise ")
+    names = [heading(f"{name.replace('_', ', ')}, noise {sd:g}") for name, sd in table.index]
     caption = f"{run.title}: the likeness of explanations to the clean map."
-    named = table.set_axis(names.str.replace("_", ", ").map(heading))
+    named = table.set_axis(names)
     return run.finding(verdict, evidence), [_table(caption, "Explainer", named)]
 
 
@@ -175,31 +176,33 @@ def _table(caption: str, first: str, grid: pd.DataFrame) -> Table:
     def cell(metric: str, value: float) -> str:
         return f"{value:,.0f}" if metric.startswith("n_") else number(value)
 
-    rows = [[name, *(cell(*each) for each in row.items())] for name, row in grid.iterrows()]
+    rows = [
+        [level_text(name), *(cell(*each) for each in row.items())] for name, row in grid.iterrows()
+    ]
     return Table(caption, [first, *map(measure_name, grid.columns)], rows)
 
 
-def plot_plate(plate: Plate) -> Figure:
-    """The plate's images, with a caption beside each row and above each column."""
-    rows, columns = len(plate.rows), len(plate.columns)
+def plot_panel(panel: ImagePanel) -> Figure:
+    """The panel's images, with a caption beside each row and above each column."""
+    rows, columns = len(panel.rows), len(panel.columns)
     inches = min(_MOST_IMAGE_INCHES, (WIDTH - _LABEL_INCHES) / columns)
     figure = Figure((columns * inches, rows * inches))
     axes = figure.add_axes((0, 0, 1, 1), frameon=False)
-    for row, images in enumerate(plate.rows.values()):
+    for row, images in enumerate(panel.rows.values()):
         for column, image in enumerate(images):
             extent = (column - 0.47, column + 0.47, row + 0.47, row - 0.47)
             axes.imshow(image, cmap="gray", interpolation="none", extent=extent)
     axes.set(xlim=(-0.5, columns - 0.5), ylim=(rows - 0.5, -0.5))
-    axes.set_xticks(range(columns), [plain(name, most=12) for name in plate.columns])
-    axes.set_yticks(range(rows), [plain(name) for name in plate.rows])
+    axes.set_xticks(range(columns), [plain(name, most=12) for name in panel.columns])
+    axes.set_yticks(range(rows), [plain(name) for name in panel.rows])
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
     return figure
 
 
 def plot_restoration(run: DatasetRun) -> Figure:
     """SSIM by the number of images; then SSIM, graph loss and graph correlation by epochs."""
-    by_size = measures(run, "restructuring", "fraction=").set_index("n_images")
-    by_epochs = measures(run, "restructuring", "umap_epochs=").rename(index=float)
+    by_size = measures(run, "restructuring", "fraction").set_index("n_images")
+    by_epochs = measures(run, "restructuring", "umap_epochs")
     curves = [("Images", by_size["ssim"])]
     curves += [("UMAP epochs", by_epochs[it]) for it in ("ssim", "graph_loss", "graph_correlation")]
     figure, grid = panels(len(curves), 2.1, 4)

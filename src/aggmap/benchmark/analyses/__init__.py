@@ -1,1 +1,0 @@
-"""Studies of a map or a model itself, which give measures and pictures, not test scores."""

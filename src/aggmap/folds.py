@@ -1,0 +1,18 @@
+"""Stratified folds that keep each group of samples, such as a patient's, together."""
+
+import numpy as np
+import pandas as pd
+
+
+def assign_folds(codes: np.ndarray, groups: np.ndarray, n_folds: int, seed: int) -> np.ndarray:
+    """Each sample's fold: groups are shuffled, then go to the folds in turn, class by class.
+
+    A group with samples of several classes counts for the rarest. Unlike scikit-learn's
+    StratifiedGroupKFold, this puts a class into as many folds as it has such groups.
+    """
+    _, group_of_sample = np.unique(groups, return_inverse=True)
+    rarity = np.argsort(np.argsort(np.bincount(codes), kind="stable"))
+    strata = pd.Series(rarity[codes]).groupby(group_of_sample).min().to_numpy()
+    shuffled = np.random.default_rng(seed).permutation(len(strata))
+    order = shuffled[np.argsort(strata[shuffled], kind="stable")]
+    return (np.argsort(order) % n_folds)[group_of_sample]

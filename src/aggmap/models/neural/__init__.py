@@ -1,0 +1,1 @@
+"""The Keras plumbing that all networks share: layers, kernels, training steps and checkpoints."""

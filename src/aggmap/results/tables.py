@@ -1,0 +1,142 @@
+"""The tables of one experiment on one dataset, computed from what its jobs saved."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from pathlib import Path
+
+import pandas as pd
+
+from aggmap.benchmark.fold_result import FoldResult, fold_weights, in_fold_order
+from aggmap.datasets.record import Dataset
+from aggmap.plan.experiments import DatasetRun, Measurement, StudyLevel
+from aggmap.plan.plan import Plan
+from aggmap.spec.cell import Cell
+from aggmap.spec.provenance import level_text
+from aggmap.stats.own_metrics import all_metrics
+from aggmap.stats.predictions import Predictions
+from aggmap.stats.scoring import Scores
+from aggmap.stats.significance import compare_methods
+from aggmap.studies.base import Study
+from aggmap.studies.findings import Findings
+from aggmap.tsv import read_tsv
+
+Tables = defaultdict[str, list[pd.DataFrame]]
+
+
+class RunTables:
+    """Gathers the rows that one `DatasetRun` adds to each table.
+
+    ``finished`` holds the method and ``what`` of each of the run's results that exists.
+    """
+
+    def __init__(
+        self, plan: Plan, run: DatasetRun, dataset: Dataset, finished: Collection[tuple[str, str]]
+    ):
+        self.plan, self.run, self.dataset, self.finished = plan, run, dataset, finished
+        self.tables: Tables = defaultdict(list)
+        # A cell's scores, by its key: one cell can serve several levels.
+        self._scored: dict[str, Scores] = {}
+        # The scores to be paired, by study, condition and the method whose settings they are.
+        self._rivals: defaultdict[tuple[str, str, str], dict[str, Scores]] = defaultdict(dict)
+
+    def gather(self) -> Tables:
+        for level in self.run.levels:
+            if (level.cell.name, str(level)) in self.finished:
+                if level.cell.key not in self._scored:
+                    self._scored[level.cell.key] = self._add_predictions(level)
+                self._add_level(level, self._scored[level.cell.key])
+        for study in self.run.studies.values():
+            self._add_measurements(study)
+        for (study_name, condition, method), rivals in self._rivals.items():
+            if len(rivals) > 1:
+                self._add_pairs(compare_methods(rivals), study_name, condition, method)
+        for cell in self.run.final if self.run.task.entry.predict else ():
+            if (cell.name, "final") in self.finished:
+                self._add("new_samples", read_tsv(self.plan.paths.new_samples(cell)), cell.name)
+        return self.tables
+
+    def _add_predictions(self, level: StudyLevel) -> Scores:
+        folds = FoldResult.all_in(self.plan.paths.folds(level.cell))
+        predictions = in_fold_order(fold.test_predictions() for fold in folds)
+        scores = self._score(predictions)
+        by_fold = scores.fold_table()
+        by_fold = by_fold.merge(in_fold_order(fold.fit() for fold in folds), on=["repeat", "fold"])
+        self._add("predictions", predictions, level.cell.name, **level.columns)
+        self._add("scores", by_fold, level.cell.name, **level.columns)
+        return scores
+
+    def _add_level(self, level: StudyLevel, scores: Scores) -> None:
+        cell, study, summary = level.cell, level.study, scores.summary()
+        if study is None:
+            self._add("summary", summary, cell.name)
+            self._add("classes", _class_recalls(scores.predictions), cell.name)
+            self._rivals["", "", ""][cell.name] = scores
+            if cell.members:
+                self._add("weights", fold_weights(self.plan.paths.folds(cell)), cell.name)
+            return
+        if study.reports_map_quality:
+            summary = summary.assign(neighbour_preservation=self._map_quality(cell))
+        if level.varies_method:
+            self._rivals[study.name, "", level.method][level_text(level.value)] = scores
+        else:
+            self._rivals[study.name, str(level), ""][level.method] = scores
+        self._add(study.name, summary, level.method, **{str(study.words.column): level.value})
+
+    def _add_measurements(self, study: Study) -> None:
+        done = [
+            each
+            for each in self.run.measurements
+            if each.study is study and (each.cell.name, study.name) in self.finished
+        ]
+        if column := study.words.column:
+            for each in done:
+                for value, predictions in self._read(each).groupby(column):
+                    level = StudyLevel(each.cell, each.cell.name, study, value)
+                    self._add_level(level, self._score(predictions))
+        elif done:
+            measured = {each.cell.name: self._read(each) for each in done}
+            for table, method, rows in study.tables(measured, self.dataset, self.run.task):
+                self._add(table, rows, method)
+
+    def _read(self, measurement: Measurement) -> pd.DataFrame:
+        parts = map(Findings.saved_table, self.plan.paths.measured(measurement))
+        return in_fold_order(parts) if measurement.by_fold else next(parts)
+
+    def _add_pairs(self, pairs: pd.DataFrame, study: str, condition: str, method: str) -> None:
+        if not study:
+            self._add("pairwise", pairs, pairs["method"])
+            return
+        sides = pairs.rename(columns={"method": "first", "other": "second"})
+        self._add("contrasts", sides, method or pairs["method"], study=study, condition=condition)
+
+    def _map_quality(self, cell: Cell) -> float:
+        parts = self.plan.paths.maps(cell.map_fit)
+        files = [file for part in parts for file in Path(part).glob("*.tsv")]
+        return in_fold_order(map(read_tsv, files))["neighbour_preservation"].mean()
+
+    def _score(self, table: pd.DataFrame) -> Scores:
+        dataset, metrics = self.dataset, all_metrics(self.plan.metrics)
+        predictions = Predictions(table, dataset.classes)
+        return Scores(predictions, dataset.design, self.run.task.seed, metrics, len(dataset.labels))
+
+    def _add(self, table: str, rows: pd.DataFrame, method: object, **more: object) -> None:
+        experiment, task = self.run.experiment, self.run.task
+        leading = {
+            "experiment": experiment.name,
+            "dataset": task.dataset,
+            "protocol": task.protocol,
+            "method": method,
+            "cut_down": experiment.cut_down,
+            **more,
+        }
+        rows = rows.assign(**leading)
+        self.tables[table].append(rows[[*leading, *rows.columns.drop(list(leading))]])
+
+
+def _class_recalls(predictions: Predictions) -> pd.DataFrame:
+    """Each class's size, and the share of its pooled predictions that are right."""
+    by_class = predictions.table.assign(right=pd.col("label") == pd.col("predicted")).groupby(
+        "label"
+    )
+    recalls = by_class.agg(n_samples=("sample", "nunique"), recall=("right", "mean"))
+    return recalls.reindex(pd.Index(predictions.classes, name="class")).reset_index()

@@ -1,0 +1,148 @@
+"""What jobs are told: plain descriptions of work, each named by a digest of what shapes it."""
+
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+from aggmap.spec.dataset import DatasetSpec, Published
+from aggmap.spec.digest import settings_digest
+from aggmap.spec.method import Component, Cost, Method
+from aggmap.spec.metric import MetricSpec
+
+# Layout parameters that only cut the tree, scale or pad, so that one geometry serves them all.
+AFTER_GEOMETRY = ("n_channels", "scaling", "feature_groups", "shape")
+
+
+@dataclass(frozen=True)
+class Splitting:
+    """How folds are drawn. ``splitter`` and the seeds name a paper's scikit-learn splitter."""
+
+    outer: int = 5
+    inner: int = 5
+    repeats: int = 1
+    splitter: Literal["kfold", "stratified"] | None = None
+    seeds: tuple[int, ...] = ()
+    inner_seed: int | None = None
+
+
+@dataclass(frozen=True)
+class Task:
+    """A dataset under a protocol, with its splits."""
+
+    dataset: str
+    protocol: str
+    entry: DatasetSpec
+    splitting: Splitting = Splitting()
+    seed: int = 0
+
+    @property
+    def published(self) -> Published:
+        """The paper's settings; none under ``strict``."""
+        if self.protocol == "published" and self.entry.published:
+            return self.entry.published
+        return Published()
+
+    @property
+    def pictures_only(self) -> bool:
+        return self.entry.pictures_only
+
+    @property
+    def has_images(self) -> bool:
+        return self.entry.format == "idx" or self.entry.sklearn == "digits"
+
+    @cached_property
+    def data_key(self) -> str:
+        # A digest ignores the order of keys, but that of `classes` says which is positive.
+        return settings_digest(self.entry.preparation.to_dict(), list(self.entry.classes or ()))
+
+    @cached_property
+    def key(self) -> str:
+        return settings_digest(
+            self.data_key, self.protocol, asdict(self.splitting), self.seed, self.pictures_only
+        )
+
+
+@dataclass(frozen=True)
+class Perturbation:
+    """A change to the training rows: ``imbalance`` by a ratio or ``label_noise`` by a share."""
+
+    kind: Literal["imbalance", "label_noise"]
+    level: float
+
+    def __str__(self) -> str:
+        return f"{self.kind}={self.level:g}"
+
+
+@dataclass(frozen=True)
+class Prefit:
+    """The samples that a map is fitted on: by default, each fold's training part.
+
+    Attributes
+    ----------
+    all_samples : bool
+        Test samples too, as the paper did. Only ``published`` allows it.
+    n_samples : int, optional
+        Fit the geometry on so many of them, drawn at random.
+    pool : tuple of Task
+        Datasets that share one geometry, fitted on all their samples together.
+    """
+
+    all_samples: bool = False
+    n_samples: int | None = None
+    pool: tuple[Task, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return settings_digest(self.all_samples, self.n_samples, [it.data_key for it in self.pool])
+
+
+@dataclass(frozen=True)
+class MapFit:
+    """One layout's geometry on each training set of a task."""
+
+    task: Task
+    layout: Component
+    prefit: Prefit = Prefit()
+
+    @cached_property
+    def key(self) -> str:
+        return settings_digest(self.task.key, asdict(self.layout), self.prefit.key)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """The engine's unit: a method, in one setting, on a task, under a training perturbation.
+
+    A cell with ``members`` is an ensemble: it averages those cells, and trains nothing.
+    """
+
+    task: Task
+    name: str
+    method: Method
+    perturbation: Perturbation | None = None
+    prefit: Prefit = Prefit()
+    tune_by: str = "brier"
+    members: tuple["Cell", ...] = ()
+    cost: Cost = field(default_factory=Cost, compare=False)
+    own_metric: MetricSpec | None = None  # what `tune_by` names, unless that is built in
+
+    def perturbed(self, perturbation: Perturbation | None) -> "Cell":
+        members = tuple(member.perturbed(perturbation) for member in self.members)
+        return replace(self, perturbation=perturbation, members=members)
+
+    @cached_property
+    def map_fit(self) -> MapFit | None:
+        if not (layout := self.method.layout):
+            return None
+        params = {key: it for key, it in layout.params.items() if key not in AFTER_GEOMETRY}
+        owner = self.prefit.pool[0] if self.prefit.pool else self.task
+        return MapFit(owner, Component(layout.estimator, params), self.prefit)
+
+    @cached_property
+    def key(self) -> str:
+        return settings_digest(
+            *(self.task.key, self.name, self.method.settings, str(self.perturbation)),
+            *(self.map_fit and self.map_fit.key, self.tune_by),
+            *(member.key for member in self.members),
+            *(self.own_metric.tuning_settings if self.own_metric else ()),
+        )
