@@ -54,6 +54,9 @@ def main():
         dataset = Dataset.load(file)
         for id in arguments.methods:
             limited = catalogue.method(id, Task("benchmark", "strict", DatasetSpec()))
+            # Put the inner folds' limits on the features to the test too.
+            drawn = limited.wide.max_drawn | limited.wide.max_drawn_in_tuning
+            limited = replace(limited, wide=limited.wide.replace(max_drawn=drawn))
             for limits, method in (("with", limited), ("without", replace(limited, wide=None))):
                 scores, seconds = timed(cross_validate, method, SETTINGS[id], dataset)
                 rows.append({"method": id, "limits": limits, **scores, "cpu": seconds["cpu"]})

@@ -41,7 +41,13 @@ def make_fitter(root):
 )
 def test_parameters_by_width(make_fitter, id, changes, n_features, name, expected):
     setting = {"max_features": 0.1} if id == "rf" else {}
-    assert make_fitter(id, changes).estimator(setting, n_features).get_params()[name] == expected
+    estimator = make_fitter(id, changes).estimator(setting, n_features, tuning=True)
+    assert estimator.get_params()[name] == expected
+
+
+def test_the_final_forest_has_no_limits(make_fitter):
+    forest = make_fitter("rf").estimator({"max_features": 0.1}, 20_000)
+    assert (forest.max_features, forest.n_estimators) == (0.1, 500)
 
 
 @pytest.mark.parametrize("id", ["rf", "xgb", "lgb"])

@@ -57,6 +57,7 @@ class WideLimits(Spec):
     select: Integer | None = key("Only so many of the features reach the estimator.", ge=1)
     params: Params = key("Further fixed parameters.", {})
     max_drawn: _Limits = key("The most features that a share of the features may come to.", {})
+    max_drawn_in_tuning: _Limits = key("As `max_drawn`, but only in the inner folds.", {})
     max_in_tuning: _Limits = key("A fixed parameter's largest value in the inner folds.", {})
     holds_for: list[str] = key(_HOLDS_FOR, [])
 
@@ -64,11 +65,13 @@ class WideLimits(Spec):
         """The estimator's parameters on ``n_features`` features."""
         if n_features <= self.above:
             return fixed | searched
+        max_drawn = self.max_drawn
         if tuning:
+            max_drawn = max_drawn | self.max_drawn_in_tuning
             limits = self.max_in_tuning
             fixed = fixed | {key: min(fixed[key], limits[key]) for key in limits if key in fixed}
         params = fixed | self.params | searched
-        for name, most in self.max_drawn.items():
+        for name, most in max_drawn.items():
             if isinstance(params.get(name), float):  # not a count, nor a word such as "sqrt"
                 params[name] = min(params[name], most / n_features)
         return params

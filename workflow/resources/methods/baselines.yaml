@@ -36,7 +36,7 @@ rf:
   grid: {max_features: [sqrt, 0.1], min_samples_leaf: [1, 3]}
   wide:
     above: &wide 4000
-    max_drawn: {max_features: 400}
+    max_drawn_in_tuning: {max_features: 400}
     max_in_tuning: {n_estimators: 100}
     holds_for: [n_estimators, min_samples_leaf, max_depth, class_weight, criterion, random_state]
 
