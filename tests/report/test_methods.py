@@ -141,6 +141,15 @@ def test_aggmapnet_plus_is_told_by_the_scaling_that_it_chose(project):
     assert "refitted" not in words
 
 
+def test_a_study_without_a_comparison_has_its_fits_described(project):
+    project.dataset(transform="log2p1").on_map()
+    project.config["studies"] = {"channels": {"method": "net", "counts": [1, 3]}}
+    paragraph, _ = compose(project.finish(methods=[], studies=["channels"], cv={"outer": 2}))
+    assert paragraph.startswith("We evaluated net on d (100 samples")
+    assert "log2(x + 1)" in paragraph
+    assert "maps of 1 to 3 channels" in paragraph
+
+
 def test_the_published_protocol_is_never_called_free_of_leaks(project):
     project.dataset(published={"prefit": "train"}).skilled({"A": 1})
     paragraph, _ = compose(project.finish(protocol="published", cut_down="2 epochs"))

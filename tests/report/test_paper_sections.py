@@ -12,6 +12,8 @@ from aggmap.report.outline import experiment_findings, write_report
 from aggmap.report.topics.audit import audit_finding, audit_table
 from aggmap.report.topics.claims import claim_finding, claim_section
 from aggmap.report.topics.measures import plot_panel, plot_restoration
+from aggmap.studies.annotation import Annotation
+from aggmap.studies.explainers import Explainers
 from aggmap.studies.findings import Findings, ImagePanel, measure_rows
 
 PUBLISHED = {"prefit": "train"}
@@ -131,7 +133,7 @@ def test_experiments_without_methods_show_their_analyses_and_a_map_is_drawn_once
         {"name": "ours", "datasets": ["d"], "methods": ["A"], "protocol": "published"},
     ]
     results = project.finish()
-    grid = plot_restoration(results.experiments[0].datasets[0]).axes
+    grid = plot_restoration(results.tables["restructuring"]).axes
     assert grid[0].lines[0].get_xydata().tolist() == [[600, 0.25], [6000, 0.85]]
     assert grid[2].lines[0].get_xydata().tolist() == [[2, 11], [10, 9]]
 
@@ -145,43 +147,21 @@ def test_experiments_without_methods_show_their_analyses_and_a_map_is_drawn_once
         assert "The map of pixels is the one drawn under Ours." in text
         assert text.index("No claim of the paper was measured") < text.index("A, the only method")
         assert not re.search(r"\bnan\b|pictures only", text)
+    rows = re.sub(" +", " ", text)
+    assert "| Fraction | Images | SSIM | Distance correlation |" in rows
+    assert "| 1.000 | 6,000 | 0.850 | 0.970 |" in rows
+    assert "| 2 | 0.250 | 0.400 | 11 | 0.100 |" in rows
+    assert "| shapley | 0 | 0.500 | 0.300 |" in rows
+    assert experiment_findings(results.experiments[0])[0].verdict.startswith("A map of 6,000")
     stems = {file.stem for file in (results.folder / "figures").glob("*.svg")}
     assert {"Ours-restructuring", "Ours-restoration", "local-explainers", "ours-roc"} < stems
     assert [stem for stem in stems if stem.endswith("grid")] == ["Ours-grid"]
 
 
-@pytest.mark.parametrize(
-    ("study", "measures", "words"),
-    [
-        (
-            "explainers",
-            {
-                "global": {
-                    "correlation": 0.86,
-                    "n_features": 30,
-                    "simply_seconds": 1,
-                    "shapley_seconds": 90,
-                }
-            },
-            "importances correlate at 0.860",
-        ),
-        (
-            "annotation",
-            {
-                "phase": {
-                    "channel_mutual_information": 0.3,
-                    "neighbour_agreement": 0.6,
-                    "neighbour_agreement_by_chance": 0.25,
-                }
-            },
-            "60% of neighbouring features share their phase, against 25%",
-        ),
-    ],
-)
-def test_a_dataset_without_scores_is_headed_by_its_analysis(results, study, measures, words):
-    rows = pd.concat(measure_rows(values, name) for name, values in measures.items())
-    results.tables[study] = rows.assign(
-        experiment=results.provenance.experiments[0].name, dataset="d"
-    )
-    del results.tables["summary"]
-    assert words in experiment_findings(results.experiments[0])[0].verdict
+def test_studies_of_a_table_draw_their_conclusions():
+    timed = {"correlation": 0.86, "n_features": 30, "simply_seconds": 1, "shapley_seconds": 90}
+    assert "correlate at 0.860" in Explainers().conclude(measure_rows(timed, "global")).verdict
+    known = {"neighbour_agreement": 0.6, "neighbour_agreement_by_chance": 0.25}
+    rows = measure_rows(known | {"channel_mutual_information": 0.3}, "phase")
+    verdict = Annotation().conclude(rows).verdict
+    assert verdict == "60% of neighbouring features share their phase, against 25% by chance."

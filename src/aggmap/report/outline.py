@@ -100,8 +100,8 @@ def experiment_findings(experiment: ExperimentRun) -> list[Finding]:
 def _dataset_finding(run: DatasetRun) -> Finding:
     if "summary" in run.tables:
         return verdict.comparison_finding(run)
-    if finding := measures.first_finding(run):
-        return finding
+    if conclusion := next(iter(run.record.conclusions.values()), None):
+        return run.finding(conclusion.verdict, conclusion.evidence)
     if run.is_unfinished:
         return run.finding("No results yet.")
     if not run.record.pictures_only:

@@ -109,6 +109,16 @@ def describe_dataset(
     for cell in run.final if tables.get("new_samples") else ():
         if job := JobRecord.load(plan.paths.new_samples(cell)):
             checksums |= job.checksums
+    fits = {cell.name: _fits(plan, cell) for cell in run.compared if cell.name in scored}
+    for level in run.levels if metrics and not scored else ():
+        for fold, fit in _fits(plan, level.cell).items():
+            name = f"{level.study_name}={level_text(level.value)}/{fold}"
+            fits.setdefault(level.cell.name, {})[name] = fit
+    conclusions = {
+        name: conclusion
+        for name, study in run.studies.items()
+        if tables.get(name) and (conclusion := study.conclude(pd.concat(tables[name])))
+    }
     return DatasetRecord(
         id=task.dataset,
         title=entry.title or task.dataset,
@@ -134,10 +144,11 @@ def describe_dataset(
         pictures_only=not run.levels,
         metrics=metrics,
         explainer=_explainer(run) if tables.get("biomarkers") else None,
-        fits={cell.name: _fits(plan, cell) for cell in run.compared if cell.name in scored},
+        fits=fits,
         hardware=_hardware(tables.get("scores", [])),
         cells=describe_cells(run, dataset, splits),
         tables=[name for name, parts in tables.items() if any(map(len, parts))],
+        conclusions=conclusions,
     )
 
 

@@ -57,6 +57,10 @@ class StudyRecord(Record):
     compares_levels : bool
         Whether one method's levels are tested against each other. Otherwise the methods are, at
         each level.
+    titles : dict
+        Without levels: what to call the table's columns and measures, if not by their names.
+    table_note, panel_caption : str
+        Without levels: sentences that explain the table, and a clause for the panel of images.
     """
 
     title: str
@@ -67,6 +71,9 @@ class StudyRecord(Record):
     level_phrase: str = "{}"
     level_titles: dict[str, str] = Field(default_factory=dict)
     compares_levels: bool = False
+    titles: dict[str, str] = Field(default_factory=dict)
+    table_note: str = ""
+    panel_caption: str = "example images."
 
     def condition(self, level: float | str) -> str:
         """A level as the tables of predictions, scores and contrasts name it: ``ratio=2``."""
@@ -76,6 +83,13 @@ class StudyRecord(Record):
 def level_text(level: float | str) -> str:
     """The same for 1 and 1.0."""
     return level if isinstance(level, str) else f"{level:.12g}"
+
+
+class Conclusion(Record):
+    """What a study without levels found on one dataset: one sentence, and what it rests on."""
+
+    verdict: str
+    evidence: str = ""
 
 
 class CellRecord(Record):
@@ -113,9 +127,12 @@ class DatasetRecord(Record):
     metrics : list of str
         The primary metric, which is chosen blind to the scores, and a second one for figures.
     fits : dict
-        By method of the comparison, and then by outer fold.
+        By method of the comparison, and then by outer fold. Without a comparison, those of the
+        studies' levels.
     tables : list of str
         The tables that have rows for this dataset, without their suffix.
+    conclusions : dict
+        By study.
     map, examples, panels : str
         Files, relative to the results folder. ``panels`` holds a study's images, by its name.
     """
@@ -148,6 +165,7 @@ class DatasetRecord(Record):
     hardware: list[Hardware]
     cells: list[CellRecord]
     tables: list[str]
+    conclusions: dict[str, Conclusion]
     map: str | None = None
     examples: str | None = None
     panels: dict[str, str] = Field(default_factory=dict)

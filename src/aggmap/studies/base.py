@@ -11,7 +11,7 @@ from aggmap.errors import InputError
 from aggmap.spec.base import Id, Params, Spec, key
 from aggmap.spec.cell import Cell, Task
 from aggmap.spec.method import LayoutSpec
-from aggmap.spec.provenance import StudyRecord
+from aggmap.spec.provenance import Conclusion, StudyRecord
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -103,6 +103,10 @@ class Study(Spec):
         """From each method's measured rows to its parts of `table_names`: table, method, rows."""
         for method, rows in measured.items():
             yield self.name, method, rows
+
+    def conclude(self, rows: pd.DataFrame) -> Conclusion | None:
+        """For a study without levels: its finding in words, from one dataset's rows."""
+        return None
 
     @property
     def name(self) -> str:

@@ -70,5 +70,12 @@ def measure_rows(
     return pd.DataFrame(columns | levels)
 
 
+def measure_grid(rows: pd.DataFrame, *levels: str) -> pd.DataFrame:
+    """`measure_rows` with a column a measure, and a row for each value of ``levels``."""
+    rows = rows.dropna(subset=list(levels)).set_index(list(levels))
+    grid = rows.pivot(columns="metric", values="value")
+    return grid.reindex(index=rows.index.unique(), columns=rows["metric"].unique())
+
+
 def first_of_each_class(codes: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return rows[np.unique(codes[rows], return_index=True)[1]]

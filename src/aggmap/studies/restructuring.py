@@ -9,10 +9,12 @@ from pydantic import Field
 from aggmap.errors import InputError
 from aggmap.spec.base import Integer, Levels, WrittenNumber, key
 from aggmap.spec.cell import Cell
-from aggmap.spec.provenance import StudyRecord
+from aggmap.spec.provenance import Conclusion, StudyRecord
 from aggmap.studies.base import MapStudy, Setup
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from aggmap.datasets.record import Dataset
     from aggmap.studies.findings import Findings
     from aggmap.studies.work import Work
@@ -33,6 +35,11 @@ class Restructuring(MapStudy):
         "images were compared with the originals by structural similarity (SSIM), after the one "
         "rotation or reflection and shift that best aligned the map, and distances between pixels "
         "by Spearman's correlation.",
+        titles={"n_images": "Images", "ssim": "SSIM", "umap_epochs": "UMAP epochs"},
+        table_note="A fraction is the share of the training images that the map sees. Maps that "
+        "are stopped after some epochs use half of UMAP's learning rate.",
+        panel_caption="the first test image of each class, and the same pixels as each map lays "
+        "them out. A map cannot know which way is up, so each is turned to face like the original.",
     )
     relative_cost = 0.1
 
@@ -61,3 +68,23 @@ class Restructuring(MapStudy):
         from aggmap.studies.measures.restructuring import restore_images
 
         return restore_images(work, self.fractions, self.umap_epochs)
+
+    def conclude(self, rows: pd.DataFrame) -> Conclusion:
+        from aggmap.studies.findings import measure_grid
+
+        by_size = measure_grid(rows, "fraction").sort_values("n_images")
+        least, most = by_size.iloc[0], by_size.iloc[-1]
+        verdict = (
+            f"A map of {most['n_images']:,.0f} images gives back the pictures with an SSIM of "
+            f"{most['ssim']:.3f}, where 1 is perfect."
+        )
+        evidence = (
+            "Distances between pixels on its grid correlate with the true ones at "
+            f"{most['distance_correlation']:.3f}."
+        )
+        if len(by_size) > 1:
+            evidence += (
+                f" With {least['n_images']:,.0f} images, the two measures are "
+                f"{least['ssim']:.3f} and {least['distance_correlation']:.3f}."
+            )
+        return Conclusion(verdict=verdict, evidence=evidence)

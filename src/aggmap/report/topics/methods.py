@@ -55,7 +55,7 @@ class Manuscript:
         titles = experiment.dataset_titles
         datasets = {titles[dataset.id]: dataset for dataset in experiment.datasets}
         sentences: list[str] = []
-        if scored := {title: each for title, each in datasets.items() if "summary" in each.tables}:
+        if scored := {title: each for title, each in datasets.items() if each.metrics}:
             sentences += self._comparison(experiment, scored)
             sentences += self._statistics(experiment, scored)
         if pictured := {title: each for title, each in datasets.items() if each.pictures_only}:
@@ -86,7 +86,9 @@ class Manuscript:
         entries, all_titles = self.provenance.methods, self.provenance.method_titles
         titles = {name: all_titles[name] for each in datasets.values() for name in each.fits}
         methods = series(title + self._cite(entries[name].cite) for name, title in titles.items())
-        verb = "compared" if len(titles) > 1 else "evaluated"
+        verb = (
+            "compared" if any("pairwise" in it.tables for it in datasets.values()) else "evaluated"
+        )
         yield f"We {verb} {methods} on {self._datasets(datasets)}."
         if listed := [title for title, each in datasets.items() if each.listed_features]:
             yield f"The features of {series(listed)} were those of a list given beforehand."
