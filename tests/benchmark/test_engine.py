@@ -15,9 +15,11 @@ from aggmap.benchmark.evaluate import train
 from aggmap.benchmark.fitting import Fitter, predict
 from aggmap.benchmark.map_fitting import mapped_rows, save_map
 from aggmap.benchmark.mapping import fold_geometry
+from aggmap.benchmark.preprocessing import VarianceFilter
 from aggmap.benchmark.splits import make_splits
 from aggmap.benchmark.tuning import choose, choose_epochs, run_unit, tune, tuning_units
 from aggmap.errors import InputError
+from aggmap.maps.rivals import RandomLayout
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.checks import check_run
 from aggmap.plan.plan import Plan
@@ -249,3 +251,11 @@ def test_tuning_that_aggmapnet_plus_would_ignore_is_refused(make_dataset, root, 
     (run,), dataset = Plan(config, root / "workflow").runs, make_dataset()
     with pytest.raises(InputError, match="chooses its own scaling"):
         check_run(run, dataset, make_splits(dataset, run.task))
+
+
+def test_maps_and_baselines_keep_the_same_features_on_ties():
+    values = np.random.default_rng(0).normal(size=(20, 1)).repeat(12, axis=1)
+    table = pd.DataFrame(values).add_prefix("x").iloc[:, ::-1]
+    kept = VarianceFilter(max_features=4).fit(table).kept_
+    mapped = RandomLayout(max_features=4).fit(table).features_
+    assert set(kept) == set(mapped) == {"x0", "x1", "x2", "x3"}

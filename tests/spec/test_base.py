@@ -94,6 +94,20 @@ def test_the_schema_takes_the_built_in_datasets_and_refuses_faults(root):
         assert not schema.is_valid(wrong)
 
 
+def test_the_schemas_take_the_ready_configs_and_the_built_in_methods(root):
+    config, method = (
+        Draft202012Validator(yaml.safe_load(schema_text(MODELS[f"{name}.schema.yaml"])))
+        for name in ("config", "method")
+    )
+    for file in [*root.glob("config/*.yaml"), *root.glob("examples/*/config.yaml")]:
+        config.validate(yaml.safe_load(file.read_bytes()))
+    for file in root.glob("workflow/resources/methods/*.yaml"):
+        for entry in yaml.load(file.read_bytes(), yaml.CSafeLoader).values():
+            method.validate(entry)
+    for wrong in ({"seed": -1}, {"studies": {"noise": {"sd": [-1]}}}, {"cv": {"outer": 1}}):
+        assert not config.is_valid({"name": "x"} | wrong)
+
+
 def test_the_records_import_nothing_heavy():
     code = "import sys, aggmap.plan.schemas; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

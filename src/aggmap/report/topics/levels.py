@@ -161,7 +161,7 @@ def plot_lines(study: LevelStudy, runs: Sequence[DatasetRun]) -> tuple[Figure, s
                 x = x + 0.015 * np.ptp(levels) * (coloured.index(method) - (len(methods) - 1) / 2)
                 axes.vlines(x, line["ci_low"], line["ci_high"], color=style["color"], alpha=0.45)
             axes.plot(x, line["mean"], markersize=4, **style)
-        if (chance := run.chance(metric)) > axes.get_ylim()[0]:
+        if (chance := rows["chance"].iloc[0]) > axes.get_ylim()[0]:
             axes.axhline(chance, **CHANCE_LINE)
         if len(levels) <= (8 if few else 5):
             axes.set_xticks(levels, [plain(study.title_of(level)) for level in levels])
