@@ -1,6 +1,6 @@
 """Measure the explainers and the deep SOM. Times are CPU seconds; run on one thread.
 
-python benchmarks/explain.py speed        windows against brute force, and the plain path
+python benchmarks/explain.py speed        windows against brute force, and gradients
 python benchmarks/explain.py backgrounds  which background finds planted markers
 python benchmarks/explain.py deep_som     18,000 features
 """
@@ -11,11 +11,10 @@ from itertools import product
 import numpy as np
 import pandas as pd
 from measuring import timed
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 
-from aggmap import AggMapNetClassifier, simply_explain
+from aggmap import AggMapNetClassifier, AggMapNetPlusClassifier, effect_explain, simply_explain
 from aggmap.explain.network_probes import MapProbe
 from aggmap.maps.rivals import RandomLayout
 from aggmap.models.deep_som import DeepSOMClassifier
@@ -55,10 +54,12 @@ def speed():
             f"{brute / seconds:.1f} times; differ by {abs(outputs[picks] - expected).max():.0e}"
         )
 
-    table, labels = rng.normal(size=(200, 2000)), np.arange(200) % 2
-    forest = RandomForestClassifier(500, random_state=0).fit(table[40:], labels[40:])
-    _, seconds = cpu_timed(simply_explain, forest, table[:40], labels[:40], reference=table[40:])
-    print(f"500 trees, 2000 features: {seconds / 40:.2f} s a sample")
+    table, labels = rng.normal(size=(20, 17_954)), np.arange(20) % 2
+    model = AggMapNetPlusClassifier(RandomLayout(), epochs=1, random_state=0, verbose=False)
+    effect_explain(model.fit(table, labels), table[:2])  # so that tracing is not timed
+    _, effect = cpu_timed(effect_explain, model, table)
+    _, exact = cpu_timed(simply_explain, model, table[:1], labels[:1], reference=table)
+    print(f"AggMapNet+, 17954 features: gradients {effect / 20:.2f} s, windows {exact:.1f} s")
 
 
 def backgrounds(kinds, n_tables=3):

@@ -44,9 +44,9 @@ for seed in MAP_SEEDS:
     odd = (layout.positions_[["row", "column"]] % 2 == 1).all(axis=1)
     for explainer, model, options in (
         ("published", network, published),
-        ("default", network, {}),
-        ("default, AggMapNet+", plus, {}),
-        ("default, its networks alone", members, {}),
+        ("simply", network, {}),
+        ("simply, AggMapNet+", plus, {}),
+        ("simply, its networks alone", members, {}),
     ):
         right = (model.predict(dataset.table[test]) == dataset.codes[test]).sum()
         top = simply_explain(model, *training, **options)[1].nlargest(TOP).index

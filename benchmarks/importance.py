@@ -46,14 +46,17 @@ SETTINGS = {
     "yu_mlp": {"batch_size": 32, "epochs": 30},
     "yu_cnn": {"batch_size": 32, "epochs": 30},
     "aggmapnet": {},
-    "aggmapnet_plus": {"paths": "networks"},  # its linear path would hide the networks' faults
+    "aggmapnet_plus": {},
+    "aggmapnet_plus/networks": {"paths": "networks"},  # the linear path can hide their faults
 }
 N_SAMPLES, N_GENES, N_MARKERS = 150, 400, 16
 SHIFTS = (0.6, 1.2)  # in SDs
 
 
 def fit(id, table, codes, seed=0):
-    method = Catalogue(WORKFLOW, {}).method(id, Task("table", "strict", DatasetSpec()))
+    method = Catalogue(WORKFLOW, {}).method(
+        id.partition("/")[0], Task("table", "strict", DatasetSpec())
+    )
 
     def make_layout(_):
         return FrozenEstimator(AggMap(**method.layout.params | {"random_state": seed}).fit(table))
@@ -149,7 +152,7 @@ if __name__ == "__main__":
     parser.add_argument("measure", choices=["planted", "cost"])
     parser.add_argument("paths", nargs="+", type=Path)
     parser.add_argument("--methods", nargs="+", choices=SETTINGS, default=list(SETTINGS))
-    parser.add_argument("--tables", type=int, default=4, help="how many to plant markers in")
+    parser.add_argument("--tables", type=int, default=2, help="how many to plant markers in")
     arguments = parser.parse_args()
     if arguments.measure == "planted":
         planted(*arguments.paths, arguments.methods, arguments.tables)

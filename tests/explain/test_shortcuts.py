@@ -130,6 +130,15 @@ def test_trees_follow_missing_values_and_values_on_a_split(name, missing_in_trai
     assert_exact(clone(ESTIMATORS[name]).fit(train, codes), test, train.median().round())
 
 
+@pytest.mark.parametrize("n_classes", [2, 3])
+@pytest.mark.parametrize("name", ["rf", "xgb", "lgb"])
+def test_trees_without_a_split_give_every_feature_zero(name, n_classes):
+    train, codes, test = study(n_classes, missing=False)
+    model = clone(ESTIMATORS[name]).fit(0 * train, codes)
+    assert not effect_explain(model, test).any(axis=None)
+    assert not simply_explain(model, test, codes[:6]).any(axis=None)
+
+
 def test_a_training_sample_is_its_own_nearest_neighbour():
     train, codes, _ = study(3, missing=False)
     assert_exact(clone(ESTIMATORS["knn_weighted"]).fit(train, codes), train[:6], train.mean())

@@ -56,7 +56,7 @@ def shortcut_for(estimator: Any, *, exact: bool, mixed: bool) -> Shortcut | None
             return Shortcut(partial(_linear, kernel, bias))
         case "sklearn.GaussianNB":
             return Shortcut(partial(_naive_bayes, estimator))
-        case "sklearn.MLPClassifier":
+        case "sklearn.MLPClassifier" if not _is_multilabel(estimator):
             return Shortcut(partial(_perceptron, estimator))
         case "sklearn.CalibratedClassifierCV" if _is_one_calibrated_svm(estimator):
             return Shortcut(partial(_calibrated_svm, estimator.calibrated_classifiers_[0], exact))
@@ -90,6 +90,10 @@ def _naive_bayes(model: Any, inputs: Inputs) -> Responses:
     for before, values, steps in zip(logits, inputs.values, inputs.steps[..., None], strict=True):
         gradients = inputs.by_feature((model.theta_ - values).T * precisions)
         yield before, before + steps * (gradients - steps * curvatures / 2)
+
+
+def _is_multilabel(perceptron: Any) -> bool:
+    return perceptron.n_outputs_ > 1 and perceptron.out_activation_ != "softmax"
 
 
 def _perceptron(model: Any, inputs: Inputs) -> Responses:

@@ -36,7 +36,8 @@ def soft_neighbours(model: Any, inputs: Inputs) -> Responses:
         pulls *= 2 / width / weights.sum()
         return points.T @ pulls - np.outer(values, pulls.sum(axis=0))
 
-    return _respond(model.predict_proba(inputs.values), map(slopes, inputs.values), inputs)
+    votes = model.predict_proba(inputs.as_table(inputs.values))
+    return _respond(votes, map(slopes, inputs.values), inputs)
 
 
 def trees_on_mixtures(model: Any, inputs: Inputs) -> Responses:
