@@ -420,6 +420,11 @@ $defs:
         default: {}
         description: The most features that a share of the features may come to.
         type: object
+      max_drawn_in_tuning:
+        additionalProperties: {minimum: 1, type: integer}
+        default: {}
+        description: As `max_drawn`, but only in the inner folds.
+        type: object
       max_in_tuning:
         additionalProperties: {minimum: 1, type: integer}
         default: {}
