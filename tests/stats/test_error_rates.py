@@ -44,7 +44,7 @@ def draw_folds(rng, n_folds):
     ("design", "n_folds", "n_repeats"), [("cohorts", 2, 1), ("cv", 2, 1), ("cv", 5, 4)]
 )
 def test_on_noise_the_standard_error_matches_the_scores_real_spread(design, n_folds, n_repeats):
-    """Without allowing for folds that train each other, the ratio is 0.6 or less."""
+    """Folds train each other, so a plain standard error is too small."""
     rng, estimates = np.random.default_rng(0), []
     for _ in range(200):
         splits = [draw_folds(rng, n_folds) for _ in range(n_repeats)]
