@@ -121,9 +121,9 @@ def test_a_fault_stops_all_training_and_costs_none_that_was_done(with_table):
 @pytest.mark.slow
 def test_one_failing_method_leaves_a_partial_report(with_table):
     project = with_table
-    broken = "methods: {broken: {base: lgr, params: {C: -1}}}"
+    broken = "methods: {broken: {base: lgr, params: {l1_ratio: 1}}}"  # which lbfgs cannot fit
     project.write("config.yaml", config("broken, lgr", "studies: [noise]", more=broken))
-    assert "InvalidParameterError" in project.run("--keep-going", fails=True)
+    assert "ValueError: Solver lbfgs" in project.run("--keep-going", fails=True)
     (log,) = project.results.glob("logs/cells/sepsis/broken/*/*.log")
     assert "Traceback" in log.read_text()
     assert not (project.results / "report.html").exists()

@@ -57,7 +57,7 @@ except InputError as error:
 paths = plan.paths
 RESULTS = plan.folder.as_posix()
 # Jobs watch this process, and end if it is killed.
-os.environ["AGGMAP_SNAKEMAKE_PID"] = str(os.getpid())
+os.environ.update(AGGMAP_SNAKEMAKE_PID=str(os.getpid()))
 
 
 wildcard_constraints:
