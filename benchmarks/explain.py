@@ -15,7 +15,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold
 
 from aggmap import AggMapNetClassifier, AggMapNetPlusClassifier, effect_explain, simply_explain
-from aggmap.explain.network_probes import MapProbe
+from aggmap.explain.network_adapters import MapAdapter
 from aggmap.maps.rivals import RandomLayout
 from aggmap.models.deep_som import DeepSOMClassifier
 
@@ -40,12 +40,12 @@ def speed():
         table, labels = rng.normal(size=(8, n_features)), np.arange(8) % 2
         model = AggMapNetClassifier(RandomLayout(), epochs=1, random_state=0, verbose=False)
         model.fit(table, labels).predict_proba(table)  # so that tracing is not timed
-        probe, background = MapProbe(model, table[:1]), model.layout_.scale(table).mean(axis=0)
-        runs = [cpu_timed(list, probe.as_outputs(probe.changes(background))) for _ in range(2)]
+        adapter, background = MapAdapter(model, table[:1]), model.layout_.scale(table).mean(axis=0)
+        runs = [cpu_timed(list, adapter.as_outputs(adapter.changes(background))) for _ in range(2)]
         [(_, features, _, outputs)], seconds = runs[-1]
 
         picks = rng.permutation(len(features))[:BRUTE_FORCE_FEATURES]
-        rows = np.repeat(probe.values, len(picks), axis=0)
+        rows = np.repeat(adapter.values, len(picks), axis=0)
         rows[np.arange(len(picks)), features[picks]] = background[features[picks]]
         expected, brute = cpu_timed(model.predict_images, model.layout_.to_images(rows))
         brute *= len(features) / len(picks)

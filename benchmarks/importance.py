@@ -20,7 +20,7 @@ from sklearn.model_selection import StratifiedKFold
 from aggmap import AggMap, effect_explain, simply_explain
 from aggmap.benchmark.fitting import Fitter
 from aggmap.datasets.prepare import prepare
-from aggmap.explain.dispatch import probe_for
+from aggmap.explain.dispatch import adapter_for
 from aggmap.explain.effects import mean_effects
 from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.plan import Plan
@@ -89,8 +89,8 @@ def places_on_grid(layout, scores):
 
 def gradient_fidelity(model, test, train):
     """Spearman's correlation of the effects by gradients with the exact ones, on ten samples."""
-    probe = probe_for(model, test[:10], exact=True)
-    exact = mean_effects(probe, probe.read(train).mean(axis=0))[1]
+    adapter = adapter_for(model, test[:10], exact=True)
+    exact = mean_effects(adapter, adapter.read(train).mean(axis=0))[1]
     return exact.corr(effect_explain(model, test[:10], reference=train)[1], "spearman")
 
 

@@ -149,5 +149,6 @@ def _write_tables(plan: Plan, tables: Tables, folder: Path) -> list[str]:
     for file in plan.table_names():
         parts = tables[file.partition(".")[0]]
         write_tsv(pd.concat(parts) if parts else empty, folder / file)
-        written += [file] * bool(parts)
+        if parts:
+            written.append(file)
     return written

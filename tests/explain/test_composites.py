@@ -13,7 +13,7 @@ from aggmap import (
     shapley_explain,
     simply_explain,
 )
-from aggmap.explain import probes
+from aggmap.explain import adapters
 from aggmap.maps.rivals import RandomLayout
 from aggmap.models.average import WeightedAverage
 
@@ -49,7 +49,7 @@ def test_an_ensemble_in_several_batches_and_with_a_missing_value(study, monkeypa
     model = WeightedAverage(members, [5, 3, 2])
     explained = table.copy()
     explained.iloc[2, 0] = np.nan
-    monkeypatch.setattr(probes, "_BATCH_ROWS", 24)
+    monkeypatch.setattr(adapters, "_BATCH_ROWS", 24)
     found = simply_explain(model, explained, codes, reference=table)
     expected = brute_force(model, explained, codes, table)
     np.testing.assert_allclose(found, expected, atol=1e-5)
@@ -57,7 +57,7 @@ def test_an_ensemble_in_several_batches_and_with_a_missing_value(study, monkeypa
 
 @pytest.mark.parametrize("kind", ["plus", "network", "regressor", "ensemble"])
 def test_effects_by_gradients_equal_brute_force_for_small_steps(study, network, kind, monkeypatch):
-    monkeypatch.setattr(probes, "_BATCH_ROWS", 2)
+    monkeypatch.setattr(adapters, "_BATCH_ROWS", 2)
     members, table, _ = study
     model = {"plus": members[0], "network": members[1]}.get(
         kind, WeightedAverage(members[:2], [1, 2])

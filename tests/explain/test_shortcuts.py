@@ -29,7 +29,7 @@ from aggmap import effect_explain, simply_explain
 from aggmap.benchmark.fitting import Fitter
 from aggmap.benchmark.preprocessing import VarianceFilter
 from aggmap.explain import shortcuts, trees
-from aggmap.explain.dispatch import probe_for
+from aggmap.explain.dispatch import adapter_for
 from aggmap.models.average import WeightedAverage
 from aggmap.models.deep_som import DeepSOMClassifier
 from aggmap.models.lasso import LassoClassifier
@@ -92,10 +92,12 @@ def brute_force(model, table, background):
 
 
 def assert_exact(model, table, background):
-    probe = probe_for(model, table)
+    adapter = adapter_for(model, table)
     original = model.predict_proba(table)
     found = np.repeat(original[:, None], table.shape[1], axis=1).astype(float)
-    for samples, features, before, after in probe.as_outputs(probe.changes(background.to_numpy())):
+    for samples, features, before, after in adapter.as_outputs(
+        adapter.changes(background.to_numpy())
+    ):
         np.testing.assert_allclose(before - original[samples], 0, atol=1e-6)
         found[samples, features] = after
     expected = brute_force(model, table, background)

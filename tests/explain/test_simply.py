@@ -13,7 +13,7 @@ from sklearn.svm import LinearSVC
 
 from aggmap import simply_explain
 from aggmap.errors import InputError
-from aggmap.explain import probes
+from aggmap.explain import adapters
 
 
 def losses(model, labels, outputs):
@@ -73,7 +73,7 @@ def test_the_published_variant_follows_the_papers_steps(network):
 @pytest.mark.parametrize("background", ["mean", "median", "min", "global_min", "zero"])
 @pytest.mark.parametrize("imputer", [SimpleImputer, KNNImputer])  # only the first can be traced
 def test_any_classifier_equals_brute_force(samples, background, imputer, monkeypatch):
-    monkeypatch.setattr(probes, "_BATCH_ROWS", 7)  # batches then end in mid-sample
+    monkeypatch.setattr(adapters, "_BATCH_ROWS", 7)  # batches then end in mid-sample
     table, labels = samples
     table.iloc[::4, 1] = np.nan
     model = make_pipeline(imputer(), LogisticRegression()).fit(table, labels)

@@ -1,10 +1,17 @@
 """An edit reruns every stage whose results it can change, and no other."""
 
+import inspect
 import shutil
+import sys
+from functools import cache
+from pathlib import Path
 
 import pytest
 
+from aggmap.benchmark.evaluate import save_fold, train
+from aggmap.benchmark.splits import make_splits
 from aggmap.plan import digest
+from aggmap.plan.plan import Plan
 
 NO_MAP = {"skip": ("aggmap.benchmark.mapping", "aggmap.maps.geometry"), "metric": "brier"}
 AGGMAP = "aggmap.maps.aggmap.AggMap"
@@ -36,17 +43,22 @@ def copied(root, tmp_path_factory):
     return shutil.copytree(root / "src/aggmap", folder / "aggmap", ignore=ignored)
 
 
+@pytest.fixture(scope="module")
+def read():
+    """Parses the copy's modules once, apart from the library's own cache."""
+    return cache(digest._read_module.__wrapped__)
+
+
 @pytest.fixture
-def stages_changed_by(root, copied, monkeypatch):
+def stages_changed_by(root, copied, read, monkeypatch):
     """Replaces ``old`` in a file of the library's copy or, without that, appends to it."""
     monkeypatch.setattr(digest, "_PACKAGE", copied)
     monkeypatch.chdir(copied.parent)
-    read, originals = digest._read_module, {}
+    originals = {}
 
     def digests():
         # Only edited files are parsed again.
-        edited = {read(name) for name in originals}
-        fresh = {module.name: read.__wrapped__(module.name) for module in edited}
+        fresh = {name: read.__wrapped__(name) for name in originals}
         monkeypatch.setattr(digest, "_read_module", lambda name: fresh.get(name) or read(name))
         scripts, compute = root / "workflow/scripts", digest.source_digest.__wrapped__
         return {
@@ -61,8 +73,6 @@ def stages_changed_by(root, copied, monkeypatch):
         (copied / file).write_text(text.replace(old, new) if old else text + new)
         return {stage for stage, after in digests().items() if after != before[stage]}
 
-    if read("aggmap").file.parent != copied:
-        read.cache_clear()
     yield edit
     for file, text in originals.values():
         (copied / file).write_text(text)
@@ -140,3 +150,36 @@ def test_the_metric_that_tunes_counts(stages_changed_by):
 
 def test_the_limits_on_wide_tables_count(stages_changed_by):
     assert stages_changed_by("spec/method.py", "< self.above", "<= self.above") >= TRAINING
+
+
+@pytest.mark.parametrize("method", ["lgr_pca", "svm", "deep_som"])
+def test_every_function_that_a_fit_calls_is_in_its_digest(root, make_dataset, tmp_path, method):
+    run = {"datasets": ["wdbc"], "methods": [method], "cv": {"outer": 2, "inner": 2}}
+    config = {"name": "x", "run": run, "datasets": {"wdbc": {"max_features": 8}}}
+    (cell,), dataset = Plan(config, root / "workflow").cells.values(), make_dataset()
+    fold, called = make_splits(dataset, cell.task).outer[0], set()
+    sys.setprofile(lambda frame, *_: called.add(frame.f_code))
+    try:
+        save_fold(train(cell, dataset, fold), dataset, fold, tmp_path)
+    finally:
+        sys.setprofile(None)
+
+    script = digest._read_file(root / "workflow/scripts/evaluate_folds.py")
+    classes = [tuple(address.rsplit(".", 1)) for address in cell.method.addresses]
+    roots = [*script.imports, *classes, ("aggmap.stats.metrics", "Metric brier")]
+    covered = {
+        (module.file, line)
+        for module, node in digest._reach(roots, NO_MAP["skip"], reports=False)
+        for line in range(
+            node.lineno - len(getattr(node, "decorator_list", ())), node.end_lineno + 1
+        )
+    }
+    ours = {
+        (Path(code.co_filename), code.co_firstlineno)
+        for code in called
+        if Path(code.co_filename).is_relative_to(digest._PACKAGE)
+        and code.co_flags & inspect.CO_OPTIMIZED  # functions, not what an import runs
+        and not code.co_name.startswith("<")
+    }
+    assert len(ours) > 30
+    assert ours - covered == set()

@@ -16,9 +16,9 @@ FEWEST_IN_COHORT = 5
 
 
 def check_fold_counts(dataset: Dataset, task: Task) -> None:
-    """Every outer and every inner fold is to hold a unit of the smallest class."""
-    units = pd.Series(dataset.group_ids).groupby(dataset.labels).nunique()
-    name, count = units.idxmin(), int(units.min())
+    """Every outer and every inner fold is to hold a group of the smallest class."""
+    n_groups = pd.Series(dataset.group_ids).groupby(dataset.labels).nunique()
+    name, count = n_groups.idxmin(), int(n_groups.min())
     outer, inner = task.splitting.outer, task.splitting.inner
     if _fits(count, outer, inner):
         return
@@ -33,7 +33,7 @@ def check_fold_counts(dataset: Dataset, task: Task) -> None:
         largest = "The largest fold counts that work are `cv: {{outer: {}, inner: {}}}`."
         remedy = f"{largest.format(*max(working))} Or leave the class out with `classes`."
     raise InputError(
-        f"{_source(task)}: the class {name!r} has {count} {_unit_name(dataset)}, too few for "
+        f"{_source(task)}: the class {name!r} has {count} {_group_name(dataset)}, too few for "
         f"{outer} outer and {inner} inner folds. {remedy}"
     )
 
@@ -42,7 +42,7 @@ def check_cohort_sizes(dataset: Dataset, task: Task) -> None:
     sizes = pd.Series(dataset.group_ids).groupby(dataset.folds).nunique()
     if len(small := sizes.index[sizes < FEWEST_IN_COHORT]):
         raise InputError(
-            f"{_source(task)}: `leave_out` needs {FEWEST_IN_COHORT} {_unit_name(dataset)} in each "
+            f"{_source(task)}: `leave_out` needs {FEWEST_IN_COHORT} {_group_name(dataset)} in each "
             f"cohort, unlike {listing(small, 5)}. Merge small cohorts or, to keep each one's "
             "samples together in ordinary folds, name the column under `group` instead."
         )
@@ -65,19 +65,19 @@ def check_training_sets(
         count = len(set(dataset.group_ids[rows[codes == left.argmin()]]))
         raise InputError(
             f"{_source(task)}: in {fold}, the class {dataset.classes[left.argmin()]!r} has "
-            f"{count} {_unit_name(dataset)} to train on, which leaves {left.min()} once an inner "
+            f"{count} {_group_name(dataset)} to train on, which leaves {left.min()} once an inner "
             f"fold is held out; {FEWEST_TO_TRAIN} are needed. Raise `cv.inner`, hold out less of "
             "this class, or leave it out with `classes`."
         )
 
 
-def _fits(units: int, outer: int, inner: int) -> bool:
-    training = units - ceil(units / outer)
+def _fits(n_groups: int, outer: int, inner: int) -> bool:
+    training = n_groups - ceil(n_groups / outer)
     left = training - ceil(training / inner)
-    return units >= outer and training >= inner and left >= FEWEST_TO_TRAIN
+    return n_groups >= outer and training >= inner and left >= FEWEST_TO_TRAIN
 
 
-def _unit_name(dataset: Dataset) -> str:
+def _group_name(dataset: Dataset) -> str:
     return "sample(s)" if dataset.groups is None else "group(s) of samples"
 
 

@@ -1,4 +1,4 @@
-"""The quickest probe for each kind of model, and for each member of an ensemble."""
+"""The quickest adapter for each kind of model, and for each member of an ensemble."""
 
 from typing import Any
 
@@ -8,31 +8,31 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from aggmap.columns import as_pandas
+from aggmap.explain.adapters import Changes, ModelAdapter
 from aggmap.explain.inputs import can_trace, split_model
-from aggmap.explain.network_probes import MapProbe, PlusProbe
-from aggmap.explain.pipeline_probe import PipelineProbe
-from aggmap.explain.probes import Changes, Probe
+from aggmap.explain.network_adapters import MapAdapter, PlusAdapter
+from aggmap.explain.pipeline_adapter import PipelineAdapter
 from aggmap.models.aggmapnet import AggMapNet
 from aggmap.models.aggmapnet_plus import AggMapNetPlusClassifier
 from aggmap.models.average import WeightedAverage
 
 
-def probe_for(model: Any, table: ArrayLike, exact: bool = True) -> Probe:
-    """Unless ``exact``, a probe may estimate its changes, where that is steadier or far quicker."""
+def adapter_for(model: Any, table: ArrayLike, exact: bool = True) -> ModelAdapter:
+    """Unless ``exact``, an adapter may estimate its changes, if that is steadier or quicker."""
     check_is_fitted(model)
     table = as_pandas(table)
     if isinstance(model, AggMapNet):
-        return MapProbe(model, table, exact)
+        return MapAdapter(model, table, exact)
     if isinstance(model, AggMapNetPlusClassifier):
-        return PlusProbe(model, table, exact)
+        return PlusAdapter(model, table, exact)
     if isinstance(model, WeightedAverage) and isinstance(table, pd.DataFrame):
-        return AverageProbe(model, table, exact)
+        return AverageAdapter(model, table, exact)
     if hasattr(model, "predict_proba") and can_trace(split_model(model)[0]):
-        return PipelineProbe(model, table, exact)
-    return Probe(model, table)
+        return PipelineAdapter(model, table, exact)
+    return ModelAdapter(model, table)
 
 
-class AverageProbe(Probe):
+class AverageAdapter(ModelAdapter):
     """An ensemble, on the table's own values. Each member takes its own quickest path."""
 
     def __init__(self, model: WeightedAverage, table: pd.DataFrame, exact: bool) -> None:
@@ -47,10 +47,12 @@ class AverageProbe(Probe):
             values = self.values[start : start + step]
             shifts = np.zeros((*values.shape, original.shape[1]))
             for member, share in zip(self.model.models, shares, strict=True):
-                probe = probe_for(member, pd.DataFrame(values, columns=self.features), self._exact)
-                columns = self.features.get_indexer(probe.features)
-                row = probe.read(pd.DataFrame([background], columns=self.features))[0]
-                for samples, features, before, after in probe.as_outputs(probe.changes(row)):
+                adapter = adapter_for(
+                    member, pd.DataFrame(values, columns=self.features), self._exact
+                )
+                columns = self.features.get_indexer(adapter.features)
+                row = adapter.read(pd.DataFrame([background], columns=self.features))[0]
+                for samples, features, before, after in adapter.as_outputs(adapter.changes(row)):
                     shifts[samples, columns[features]] += share * (after - before)
             samples, features = np.nonzero(shifts.any(axis=2) & ~np.isnan(background))
             before = original[start + samples]

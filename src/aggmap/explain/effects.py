@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from aggmap.explain.dispatch import probe_for
-from aggmap.explain.probes import ROUNDING, Probe, background_row
+from aggmap.explain.adapters import ROUNDING, ModelAdapter, background_row
+from aggmap.explain.dispatch import adapter_for
 
 
 def effect_explain(
@@ -37,24 +37,28 @@ def effect_explain(
     >>> effect_explain(model, table)[0].round(6).to_dict()
     {'dose': 4.0, 'age': 0.0}
     """
-    probe = probe_for(model, table, exact=False)
-    return mean_effects(probe, background_row(probe.reference_values(reference, "mean"), "mean"))
+    adapter = adapter_for(model, table, exact=False)
+    return mean_effects(
+        adapter, background_row(adapter.reference_values(reference, "mean"), "mean")
+    )
 
 
-def mean_effects(probe: Probe, background: np.ndarray) -> pd.DataFrame:
-    """The mean absolute size of a probe's changes, by feature and output."""
-    n_outputs = probe.outputs(probe.values[:1]).shape[1]
+def mean_effects(adapter: ModelAdapter, background: np.ndarray) -> pd.DataFrame:
+    """The mean absolute size of an adapter's changes, by feature and output."""
+    n_outputs = adapter.outputs(adapter.values[:1]).shape[1]
     totals = np.zeros((n_outputs, len(background)))
-    for _, features, before, after in probe.changes(background):
+    for _, features, before, after in adapter.changes(background):
         # With the few outputs as rows, NumPy works along the many features.
         before, after = before.T, np.ascontiguousarray(after.T)
-        if probe.gives_logits:
+        if adapter.gives_logits:
             before, after = _log_odds(before), _log_odds(after)
         effects = np.abs(after - before)
         effects[effects <= ROUNDING * np.abs(before)] = 0
         for total, effect in zip(totals, effects, strict=True):
             total += np.bincount(features, effect, len(total))
-    return pd.DataFrame(totals.T / len(probe.values), probe.features, probe.output_names(n_outputs))
+    return pd.DataFrame(
+        totals.T / len(adapter.values), adapter.features, adapter.output_names(n_outputs)
+    )
 
 
 def _log_odds(logits: np.ndarray) -> np.ndarray:

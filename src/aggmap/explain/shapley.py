@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from aggmap.errors import InputError, suggestion
-from aggmap.explain.dispatch import probe_for
-from aggmap.explain.probes import BACKGROUNDS, background_row
+from aggmap.explain.adapters import BACKGROUNDS, background_row
+from aggmap.explain.dispatch import adapter_for
 
 # For each sample and class, kernel SHAP solves 2N + 2048 equations in N unknowns.
 MOST_FEATURES = 2000
@@ -64,14 +64,14 @@ def shapley_explain(
     """
     if background not in (choices := [*BACKGROUNDS, *_SEVERAL_ROWS]):
         raise InputError(f"Unknown background {background!r}. {suggestion(background, choices)}")
-    probe = probe_for(model, table)
-    n_samples, n_features = probe.values.shape
-    reference_values = probe.reference_values(reference, background)
+    adapter = adapter_for(model, table)
+    n_samples, n_features = adapter.values.shape
+    reference_values = adapter.reference_values(reference, background)
     n_evaluations = 2 * n_features + 2048 if n_evaluations is None else n_evaluations
     n_rows = len(reference_values) if background in _SEVERAL_ROWS else 1
     n_rows = n_rows if background == "all" else min(n_rows, n_background)
     _check_size(n_features, n_evaluations, n_rows)
-    codes = probe.codes(labels) if labels is not None and probe.classes is not None else None
+    codes = adapter.codes(labels) if labels is not None and adapter.classes is not None else None
 
     import shap
 
@@ -83,20 +83,20 @@ def shapley_explain(
         else:
             rows = background_row(reference_values, background)[None]
         # By default shap keeps ten features and sets all others to zero.
-        values = shap.KernelExplainer(probe.outputs, rows).shap_values(
-            probe.values, nsamples=n_evaluations, l1_reg=False, silent=True
+        values = shap.KernelExplainer(adapter.outputs, rows).shap_values(
+            adapter.values, nsamples=n_evaluations, l1_reg=False, silent=True
         )
 
-    outputs = probe.output_names(values.shape[2])
+    outputs = adapter.output_names(values.shape[2])
     if not local:
-        return pd.DataFrame(np.abs(values).mean(axis=0), probe.features, outputs)
-    if probe.classes is not None:
-        codes = probe.outputs(probe.values).argmax(axis=1) if codes is None else codes
+        return pd.DataFrame(np.abs(values).mean(axis=0), adapter.features, outputs)
+    if adapter.classes is not None:
+        codes = adapter.outputs(adapter.values).argmax(axis=1) if codes is None else codes
         values = values[np.arange(n_samples), :, codes, None]
-    columns = probe.samples
+    columns = adapter.samples
     if values.shape[2] > 1:
         columns = pd.MultiIndex.from_product([columns, outputs])
-    return pd.DataFrame(np.hstack(list(values)), probe.features, columns)
+    return pd.DataFrame(np.hstack(list(values)), adapter.features, columns)
 
 
 def check_shapley_width(n_features: int) -> None:

@@ -9,9 +9,9 @@ from scipy.ndimage import gaussian_filter
 from sklearn.preprocessing import StandardScaler
 
 from aggmap.errors import InputError, suggestion
-from aggmap.explain.dispatch import probe_for
-from aggmap.explain.network_probes import MapProbe
-from aggmap.explain.probes import ROUNDING, Changes, Probe, background_row
+from aggmap.explain.adapters import ROUNDING, Changes, ModelAdapter, background_row
+from aggmap.explain.dispatch import adapter_for
+from aggmap.explain.network_adapters import MapAdapter
 
 _OVERWRITES = ("value", "cell")
 _LEAST_PROBABILITY = 1e-7  # what float32 can tell from 1
@@ -71,49 +71,49 @@ def simply_explain(
     """
     if overwrite not in _OVERWRITES:
         raise InputError(f"Unknown overwrite {overwrite!r}. {suggestion(overwrite, _OVERWRITES)}")
-    probe = probe_for(model, table)
-    if smooth and not isinstance(probe, MapProbe):
+    adapter = adapter_for(model, table)
+    if smooth and not isinstance(adapter, MapAdapter):
         raise InputError("Smoothing needs one map, so it is for AggMapNet only. Set smooth=False.")
-    reference_values = probe.reference_values(reference, background)
-    truth = _truth(probe, labels)
+    reference_values = adapter.reference_values(reference, background)
+    truth = _truth(adapter, labels)
 
-    cells = probe.cells if isinstance(probe, MapProbe) else None
-    if isinstance(probe, MapProbe) and overwrite == "cell":
-        cells, row = _every_cell(probe, reference_values, background)
-        changes = probe.overwrite(cells, True, row)
+    cells = adapter.cells if isinstance(adapter, MapAdapter) else None
+    if isinstance(adapter, MapAdapter) and overwrite == "cell":
+        cells, row = _every_cell(adapter, reference_values, background)
+        changes = adapter.overwrite(cells, True, row)
     else:
         row = background_row(reference_values, background)
-        changes = probe.changes(row)
+        changes = adapter.changes(row)
 
-    changes = probe.as_outputs(changes)
-    scores = _loss_changes(changes, len(row), truth, probe.classes is not None, local)
+    changes = adapter.as_outputs(changes)
+    scores = _loss_changes(changes, len(row), truth, adapter.classes is not None, local)
     if log:
         scores = _log(scores)
     if standardise:
         scores = StandardScaler().fit_transform(scores)
     if smooth and cells is not None:
         scores = _smooth(scores, cells, model.layout_.image_shape_[:2])
-    columns = probe.samples if local else probe.output_names(truth.shape[1])
-    return pd.DataFrame(scores[: len(probe.features)], probe.features, columns)
+    columns = adapter.samples if local else adapter.output_names(truth.shape[1])
+    return pd.DataFrame(scores[: len(adapter.features)], adapter.features, columns)
 
 
-def _truth(probe: Probe, labels: ArrayLike) -> np.ndarray:
+def _truth(adapter: ModelAdapter, labels: ArrayLike) -> np.ndarray:
     """What the outputs should be, (n_samples, n_outputs)."""
-    if probe.classes is not None:
-        return np.eye(len(probe.classes))[probe.codes(labels)]
-    targets = probe.one_each(labels).astype(np.float64).reshape(len(probe.values), -1)
+    if adapter.classes is not None:
+        return np.eye(len(adapter.classes))[adapter.codes(labels)]
+    targets = adapter.one_each(labels).astype(np.float64).reshape(len(adapter.values), -1)
     if not np.isfinite(targets).all():
         raise InputError("Some targets are missing or infinite. Leave those samples out.")
     return targets
 
 
 def _every_cell(
-    probe: MapProbe, reference: np.ndarray, background: str
+    adapter: MapAdapter, reference: np.ndarray, background: str
 ) -> tuple[np.ndarray, np.ndarray]:
     """The features' cells and then the empty ones, which hold 0, with a background for each."""
-    is_empty = np.ones(probe.layout.image_shape_[:2], bool)
-    is_empty[tuple(probe.cells.T)] = False
-    cells = np.vstack([probe.cells, np.argwhere(is_empty)])
+    is_empty = np.ones(adapter.layout.image_shape_[:2], bool)
+    is_empty[tuple(adapter.cells.T)] = False
+    cells = np.vstack([adapter.cells, np.argwhere(is_empty)])
     return cells, background_row(np.pad(reference, [(0, 0), (0, is_empty.sum())]), background)
 
 

@@ -11,8 +11,8 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import expit
 
+from aggmap.explain.adapters import as_logits
 from aggmap.explain.inputs import Inputs, Responses
-from aggmap.explain.probes import as_logits
 from aggmap.explain.trees import shap_responses
 
 _FADING_NEIGHBOURS = 20  # beyond the last that votes

@@ -130,7 +130,7 @@ def departures(ours: Reading, papers: Reading) -> list[str]:
     """In words, all that sets a reading apart from the paper's. Names and seeds do not."""
     cell, wanted = ours.cell, papers.cell
     task = cell.task
-    elsewhere = [f"other data ({task.dataset})"] * (task.dataset != wanted.task.dataset)
+    elsewhere = [f"other data ({task.dataset})"] if task.dataset != wanted.task.dataset else []
     if task.protocol != wanted.task.protocol:
         return [*elsewhere, f"the {task.protocol} protocol"]
     if task.data_key != wanted.task.data_key:

@@ -92,7 +92,7 @@ def judge(claim: Claim, ours: Measure | None) -> tuple[str, str]:
         return "not run", f"It needs the experiment {claim.experiment} of paper.yaml."
     if ours.departures:
         named, others = ours.departures[:_MOST_DEPARTURES], ours.departures[_MOST_DEPARTURES:]
-        return "not comparable", f"Ours has {'; '.join(named)}{'; and more' * bool(others)}."
+        return "not comparable", f"Ours has {'; '.join(named)}{'; and more' if others else ''}."
     if claim.caveat:
         return "not comparable", ""
     tolerance = _tolerance(claim.metric)

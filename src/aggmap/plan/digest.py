@@ -24,7 +24,7 @@ _PACKAGE = Path(__file__).parents[1]
 _NO_EFFECT = ("aggmap.plan", "aggmap.errors", "aggmap.spec.messages")
 # Any other decorator may register its function somewhere, where no name leads to it.
 _PLAIN_DECORATORS = ("dataclass", "cache", "contextmanager")
-_STUDY_REPORTING = ("words", "table_names", "tables", "check", "check_data")
+_STUDY_REPORTING = ("words", "table_names", "tables", "conclude", "check", "check_data")
 
 # A module, and one of its names or None for all of them.
 Reference = tuple[str, str | None]

@@ -11,7 +11,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from aggmap.report.blocks import Block, Picture, Text
-from aggmap.report.results import DatasetRun, ExperimentRun
+from aggmap.report.results import DatasetResults, ExperimentResults
 
 _DPI = 150
 _PIXELS_PER_INCH = 96
@@ -33,10 +33,15 @@ class Gallery:
     _bytes_of_maps: int = 0
 
     def add(
-        self, figure: Figure, about: ExperimentRun | DatasetRun, kind: str, caption: str, *more: str
+        self,
+        figure: Figure,
+        about: ExperimentResults | DatasetResults,
+        kind: str,
+        caption: str,
+        *more: str,
     ) -> Picture:
         """The file is named after ``about``, ``kind`` and ``more``. A dataset heads its caption."""
-        if isinstance(about, DatasetRun):
+        if isinstance(about, DatasetResults):
             caption = f"{about.title}: {caption}"
         # Laid out once, so that all formats agree and each is quick to save.
         figure.draw_without_rendering()
@@ -59,7 +64,13 @@ class Gallery:
         return Picture(caption, svg.name, source, round(box.width * _PIXELS_PER_INCH), frame)
 
     def add_map(
-        self, figure: Figure, run: DatasetRun, kind: str, caption: str, *more: str, hover: str = ""
+        self,
+        figure: Figure,
+        run: DatasetResults,
+        kind: str,
+        caption: str,
+        *more: str,
+        hover: str = "",
     ) -> Block:
         """As `add`, with ``hover``, for as long as the page has room for either."""
         picture = self.add(figure, run, kind, caption, *more)

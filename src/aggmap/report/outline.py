@@ -10,7 +10,7 @@ from aggmap.paper.questions import audit_questions
 from aggmap.report.blocks import Block, Finding, Outline, Section, Text
 from aggmap.report.gallery import Gallery
 from aggmap.report.render import to_html, to_markdown
-from aggmap.report.results import DatasetRun, ExperimentRun, Results
+from aggmap.report.results import DatasetResults, ExperimentResults, Results
 from aggmap.report.style import STYLE
 from aggmap.report.topics import (
     audit,
@@ -88,7 +88,7 @@ def _on_the_paper(results: Results) -> tuple[list[Finding], list[Section]]:
     return findings, sections
 
 
-def experiment_findings(experiment: ExperimentRun) -> list[Finding]:
+def experiment_findings(experiment: ExperimentResults) -> list[Finding]:
     findings = [_dataset_finding(run) for run in experiment.datasets]
     if not experiment.record.ranking:
         return findings
@@ -97,7 +97,7 @@ def experiment_findings(experiment: ExperimentRun) -> list[Finding]:
     return [ranks.rank_finding(ranks.mean_ranks(experiment), titles, metric_title), *findings]
 
 
-def _dataset_finding(run: DatasetRun) -> Finding:
+def _dataset_finding(run: DatasetResults) -> Finding:
     if "summary" in run.tables:
         return verdict.comparison_finding(run)
     if conclusion := next(iter(run.record.conclusions.values()), None):
@@ -110,7 +110,7 @@ def _dataset_finding(run: DatasetRun) -> Finding:
 
 
 def _experiment_sections(
-    experiment: ExperimentRun, gallery: Gallery, folded: bool
+    experiment: ExperimentResults, gallery: Gallery, folded: bool
 ) -> Iterator[Section]:
     studies = experiment.results.provenance.studies
     scored = [name for name, study in studies.items() if study.column]

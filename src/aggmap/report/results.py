@@ -46,15 +46,15 @@ class Results:
         return all_metrics(self.provenance.metrics)
 
     @cached_property
-    def experiments(self) -> list["ExperimentRun"]:
+    def experiments(self) -> list["ExperimentResults"]:
         return [
-            ExperimentRun(self, record, _rows_with(self.tables, "experiment", record.name))
+            ExperimentResults(self, record, _rows_with(self.tables, "experiment", record.name))
             for record in self.provenance.experiments
         ]
 
 
 @dataclass(frozen=True)
-class ExperimentRun:
+class ExperimentResults:
     """``tables`` holds the experiment's rows of those tables that have any."""
 
     results: Results
@@ -62,21 +62,21 @@ class ExperimentRun:
     tables: Tables
 
     @cached_property
-    def datasets(self) -> list["DatasetRun"]:
+    def datasets(self) -> list["DatasetResults"]:
         titles = self.record.dataset_titles
         return [
-            DatasetRun(
+            DatasetResults(
                 self, record, titles[record.id], _rows_with(self.tables, "dataset", record.id)
             )
             for record in self.record.datasets
         ]
 
-    def having(self, *tables: str) -> list["DatasetRun"]:
+    def having(self, *tables: str) -> list["DatasetResults"]:
         """The datasets that have rows in all of ``tables``."""
         return [run for run in self.datasets if run.tables.keys() >= set(tables)]
 
     def by_dataset(
-        self, runs: list["DatasetRun"], blocks_of: Callable[["DatasetRun"], list[Block]]
+        self, runs: list["DatasetResults"], blocks_of: Callable[["DatasetResults"], list[Block]]
     ) -> list[Block]:
         """A subsection for each dataset if there are several, folded away if there are many."""
         if len(self.datasets) == 1:
@@ -89,10 +89,10 @@ class ExperimentRun:
 
 
 @dataclass(frozen=True)
-class DatasetRun:
+class DatasetResults:
     """What one experiment found on one dataset."""
 
-    experiment: ExperimentRun
+    experiment: ExperimentResults
     record: DatasetRecord
     title: str
     tables: Tables

@@ -10,7 +10,7 @@ from aggmap.report.blocks import Block, Section, Table, Text
 from aggmap.report.gallery import Gallery
 from aggmap.report.grid_svg import grid_svg
 from aggmap.report.map_figures import plot_saliency, plot_top_features
-from aggmap.report.results import DatasetRun, ExperimentRun
+from aggmap.report.results import DatasetResults, ExperimentResults
 from aggmap.report.topics.maps import load_layout
 from aggmap.report.topics.verdict import against_chance
 from aggmap.report.wording import (
@@ -31,7 +31,7 @@ _MOST_BIOMARKERS = 20
 _COMPARED = {"cohorts": " within cohorts", "fixed": " without the test set"}
 
 
-def biomarker_section(experiment: ExperimentRun, gallery: Gallery) -> Iterator[Section]:
+def biomarker_section(experiment: ExperimentResults, gallery: Gallery) -> Iterator[Section]:
     opening = Text(
         "A feature's importance is what it contributes to a model's predictions, averaged "
         "over folds. It shows what the model uses, which need not be a cause, and correlated "
@@ -44,7 +44,7 @@ def biomarker_section(experiment: ExperimentRun, gallery: Gallery) -> Iterator[S
         yield Section("Features that matter", [opening, *details])
 
 
-def _details(run: DatasetRun, gallery: Gallery) -> list[Block]:
+def _details(run: DatasetResults, gallery: Gallery) -> list[Block]:
     """One method in full, by preference one that learns from the map; the others folded away."""
     table, entries = run.tables["biomarkers"], run.experiment.results.provenance.methods
     first, *others = sorted(table["method"].unique(), key=lambda name: not entries[name].layout)
@@ -68,12 +68,12 @@ def _details(run: DatasetRun, gallery: Gallery) -> list[Block]:
     return blocks
 
 
-def _judged_table(run: DatasetRun, method: str) -> list[Block]:
+def _judged_table(run: DatasetResults, method: str) -> list[Block]:
     trusted, judgement = agreement_finding(run, method)
     return [Text(judgement, warning=not trusted), biomarker_table(run, method)]
 
 
-def agreement_finding(run: DatasetRun, method: str) -> tuple[bool, str]:
+def agreement_finding(run: DatasetResults, method: str) -> tuple[bool, str]:
     """Whether a method's top features can be trusted, and why."""
     title = run.methods.titles[method]
     rows = run.tables["agreement"]
@@ -113,7 +113,7 @@ def _agreement_figures(rows: pd.DataFrame, name_class: bool) -> str:
     return f"The evidence is weakest for {row['class']}: {text}" if name_class else heading(text)
 
 
-def biomarker_table(run: DatasetRun, method: str) -> Table:
+def biomarker_table(run: DatasetResults, method: str) -> Table:
     table = run.tables["biomarkers"].pipe(lambda rows: rows[rows["method"] == method])
     top = max(3, _MOST_BIOMARKERS // table["class"].nunique())
     table = table[table["importance"] > 0].groupby("class").head(top)
@@ -137,7 +137,7 @@ def biomarker_table(run: DatasetRun, method: str) -> Table:
     return Table.of(caption, columns, n_names=3)
 
 
-def agreement_table(run: DatasetRun) -> Table:
+def agreement_table(run: DatasetResults) -> Table:
     table = run.tables["agreement"]
     caption = (
         f"{run.title}: how far two folds agree on their top features. Of all lists of up to "

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from aggmap.report.blocks import Block, Section, Text
-from aggmap.report.results import ExperimentRun, Results
+from aggmap.report.results import ExperimentResults, Results
 from aggmap.report.topics.records import record_table
 from aggmap.report.wording import heading, series
 
 _MOST_GAPS_UNFOLDED = 12
 
 
-def warnings(experiments: list[ExperimentRun]) -> list[Text]:
+def warnings(experiments: list[ExperimentResults]) -> list[Text]:
     """Each warning once. Among several experiments, it names those that it is about."""
     found = defaultdict(list)
     for experiment in experiments:
@@ -38,7 +38,7 @@ def missing_work(results: Results) -> list[Block]:
     ]
 
 
-def _warnings(experiment: ExperimentRun) -> Iterator[tuple[str, str]]:
+def _warnings(experiment: ExperimentResults) -> Iterator[tuple[str, str]]:
     for run in experiment.datasets:
         yield from ((f"Check {run.title}", warning) for warning in run.record.warnings)
     if reason := heading(experiment.record.cut_down).rstrip("."):

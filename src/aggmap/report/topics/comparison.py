@@ -10,7 +10,7 @@ from matplotlib.ticker import NullFormatter
 
 from aggmap.report.blocks import Block, Section, Table
 from aggmap.report.gallery import Gallery
-from aggmap.report.results import DatasetRun, ExperimentRun
+from aggmap.report.results import DatasetResults, ExperimentResults
 from aggmap.report.style import (
     CHANCE_LINE,
     INK,
@@ -39,7 +39,7 @@ _OVERVIEW = (
 _MOST_DOT_PLOTS = 6
 
 
-def comparison_section(experiment: ExperimentRun, gallery: Gallery) -> Iterator[Section]:
+def comparison_section(experiment: ExperimentResults, gallery: Gallery) -> Iterator[Section]:
     if not (runs := experiment.having("summary")):
         return
     blocks = rank_blocks(experiment, gallery) if experiment.record.ranking else []
@@ -50,7 +50,7 @@ def comparison_section(experiment: ExperimentRun, gallery: Gallery) -> Iterator[
     yield Section("Comparison of methods", blocks)
 
 
-def _details(run: DatasetRun, gallery: Gallery, with_dots: bool) -> list[Block]:
+def _details(run: DatasetResults, gallery: Gallery, with_dots: bool) -> list[Block]:
     titles, blocks = run.methods.titles, list[Block]()
     if with_dots:
         blocks.append(gallery.add(plot_comparison([run]), run, "comparison", _DOT_PLOT))
@@ -68,7 +68,7 @@ def _details(run: DatasetRun, gallery: Gallery, with_dots: bool) -> list[Block]:
     return blocks
 
 
-def score_table(run: DatasetRun, main: bool = True) -> Table:
+def score_table(run: DatasetResults, main: bool = True) -> Table:
     """The leading metric and the usual ones, or else all the others and the cost."""
     known = run.known_metrics
     usual = list(dict.fromkeys([run.metric, *(name for name in known if known[name].prominent)]))
@@ -99,7 +99,7 @@ def score_table(run: DatasetRun, main: bool = True) -> Table:
     return Table(caption, header, rows)
 
 
-def weight_table(run: DatasetRun) -> Table:
+def weight_table(run: DatasetResults) -> Table:
     shares = run.tables["weights"].groupby(["method", "member"])["weight"]
     summary = shares.agg(["mean", "min", "max"]).sort_values(["method", "mean"], ascending=False)
     return Table(
@@ -114,13 +114,13 @@ def weight_table(run: DatasetRun) -> Table:
     )
 
 
-def panel_metrics(runs: Sequence[DatasetRun]) -> list[tuple[DatasetRun, str]]:
+def panel_metrics(runs: Sequence[DatasetResults]) -> list[tuple[DatasetResults, str]]:
     """Two metrics for each of a few datasets, or the leading one for each of many."""
     most = 2 if len(runs) <= 4 else 1
     return [(run, metric) for run in runs for metric in run.record.metrics[:most]]
 
 
-def plot_comparison(runs: Sequence[DatasetRun]) -> Figure:
+def plot_comparison(runs: Sequence[DatasetResults]) -> Figure:
     """Each method's mean and interval, best first."""
     shown = panel_metrics(runs)
     n_methods = max(len(run.ranking) for run in runs)
@@ -142,7 +142,7 @@ def plot_comparison(runs: Sequence[DatasetRun]) -> Figure:
     return figure
 
 
-def plot_overview(runs: Sequence[DatasetRun]) -> Figure:
+def plot_overview(runs: Sequence[DatasetResults]) -> Figure:
     """Many datasets at a glance: each mean score, shaded by how far it trails the best."""
     means = pd.DataFrame([run.scores(run.metric)["mean"] for run in runs])
     gaps = means.rsub(means.max(axis=1), axis=0).reset_index(drop=True)
@@ -173,7 +173,7 @@ def plot_overview(runs: Sequence[DatasetRun]) -> Figure:
     return figure
 
 
-def plot_cost(run: DatasetRun) -> Figure:
+def plot_cost(run: DatasetResults) -> Figure:
     """The leading metric against CPU time."""
     cost = _seconds(run)
     methods = [method for method in run.ranking if method in cost]
@@ -199,6 +199,6 @@ def plot_cost(run: DatasetRun) -> Figure:
     return figure
 
 
-def _seconds(run: DatasetRun) -> pd.Series:
+def _seconds(run: DatasetResults) -> pd.Series:
     """Each method's mean CPU time for a fold, where it is known."""
     return run.tables["scores"].groupby("method")["fit_seconds"].mean().dropna()

@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 
 from aggmap.report.blocks import Block, Section, Table, Text
 from aggmap.report.gallery import Gallery
-from aggmap.report.results import DatasetRun, ExperimentRun
+from aggmap.report.results import DatasetResults, ExperimentResults
 from aggmap.report.style import CHANCE_LINE, draw_estimate, name_rows, panels, plain
 from aggmap.report.topics.comparison import CHANCE_NOTE, panel_metrics
 from aggmap.report.topics.leads import lead_table, leads_of_best
@@ -33,13 +33,13 @@ class LevelStudy:
     name: str
     record: StudyRecord
 
-    def rows(self, run: DatasetRun, metric: str) -> pd.DataFrame:
+    def rows(self, run: DatasetResults, metric: str) -> pd.DataFrame:
         """One metric's scores, with a column ``level``. Levels that are numbers are in order."""
         table = run.tables[self.name]
         rows = table[table["metric"] == metric].assign(level=pd.col(self.record.column))
         return rows if self.has_named_levels(run) else rows.sort_values("level", kind="stable")
 
-    def has_named_levels(self, run: DatasetRun) -> bool:
+    def has_named_levels(self, run: DatasetResults) -> bool:
         return not pd.api.types.is_numeric_dtype(run.tables[self.name][self.record.column])
 
     def title_of(self, level: float | str) -> str:
@@ -49,7 +49,7 @@ class LevelStudy:
         value = self.title_of(level) if isinstance(level, str) else level
         return self.record.level_phrase.format(value)
 
-    def contest(self, run: DatasetRun) -> tuple[pd.DataFrame, pd.DataFrame]:
+    def contest(self, run: DatasetResults) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The levels, or else the methods at the last level, and the leads of the best of them.
 
         Both tables are in order from the best. The first has a column ``name``.
@@ -70,7 +70,7 @@ class LevelStudy:
         return rows, leads_of_best(pairs, run.metric, list(rows.index), "first", "second")
 
 
-def study_section(name: str, experiment: ExperimentRun, gallery: Gallery) -> Iterator[Section]:
+def study_section(name: str, experiment: ExperimentResults, gallery: Gallery) -> Iterator[Section]:
     if not (runs := experiment.having(name)):
         return
     record = experiment.results.provenance.studies[name]
@@ -82,7 +82,7 @@ def study_section(name: str, experiment: ExperimentRun, gallery: Gallery) -> Ite
     yield Section(record.title, [opening, picture, *details])
 
 
-def study_finding(study: LevelStudy, run: DatasetRun) -> str:
+def study_finding(study: LevelStudy, run: DatasetResults) -> str:
     """A study's extremes, and what the paired tests make of the best."""
     rows, leads = study.contest(run)
     opening = f"the mean {run.metric_title}"
@@ -102,7 +102,7 @@ def study_finding(study: LevelStudy, run: DatasetRun) -> str:
     return f"{text} The highest score cannot be told apart from any other." if len(leads) else text
 
 
-def _details(study: LevelStudy, run: DatasetRun) -> list[Block]:
+def _details(study: LevelStudy, run: DatasetResults) -> list[Block]:
     rows, leads = study.contest(run)
     scope = run.metric_title
     tables: list[Block] = [(_by_level if study.record.compares_levels else _by_method)(study, run)]
@@ -114,7 +114,7 @@ def _details(study: LevelStudy, run: DatasetRun) -> list[Block]:
     return [Text(study_finding(study, run)), Section("Scores and tests", tables, folded=True)]
 
 
-def _by_level(study: LevelStudy, run: DatasetRun) -> Table:
+def _by_level(study: LevelStudy, run: DatasetResults) -> Table:
     rows, level_name = study.rows(run, run.metric), study.record.level_name
     columns = {heading(level_name): rows["level"].map(study.title_of)}
     for metric in run.record.metrics:
@@ -126,7 +126,7 @@ def _by_level(study: LevelStudy, run: DatasetRun) -> Table:
     return Table.of(f"{run.title}: {method} by {level_name}, with 95% intervals.", columns)
 
 
-def _by_method(study: LevelStudy, run: DatasetRun) -> Table:
+def _by_method(study: LevelStudy, run: DatasetResults) -> Table:
     rows, titles = study.rows(run, run.metric), run.methods.titles
     cells = rows.assign(text=rows.apply(estimate, axis=1))
     grid = cells.pivot(index="method", columns="level", values="text")[rows["level"].unique()]
@@ -137,7 +137,7 @@ def _by_method(study: LevelStudy, run: DatasetRun) -> Table:
     )
 
 
-def plot_lines(study: LevelStudy, runs: Sequence[DatasetRun]) -> tuple[Figure, str]:
+def plot_lines(study: LevelStudy, runs: Sequence[DatasetResults]) -> tuple[Figure, str]:
     """A line for each method, a panel for each dataset and metric, and the end of the caption."""
     styles, scores = runs[0].methods, pd.concat(study.rows(run, run.metric) for run in runs)
     methods = list(scores.groupby("method")["mean"].mean().sort_values(ascending=False).index)
@@ -175,7 +175,7 @@ def plot_lines(study: LevelStudy, runs: Sequence[DatasetRun]) -> tuple[Figure, s
     return figure, f"{intervals}. {CHANCE_NOTE}"
 
 
-def plot_dots(study: LevelStudy, runs: Sequence[DatasetRun]) -> tuple[Figure, str]:
+def plot_dots(study: LevelStudy, runs: Sequence[DatasetResults]) -> tuple[Figure, str]:
     """As `plot_lines`, for levels that are names. Maps have a second panel for their quality."""
     tables = [study.rows(run, run.metric) for run in runs]
     n_panels = 2 if _NEIGHBOURS in tables[0] else 1

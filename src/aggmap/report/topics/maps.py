@@ -10,14 +10,14 @@ from aggmap.report import map_figures
 from aggmap.report.blocks import Block, Section, Text
 from aggmap.report.gallery import Gallery
 from aggmap.report.grid_svg import grid_svg
-from aggmap.report.results import DatasetRun, ExperimentRun
+from aggmap.report.results import DatasetResults, ExperimentResults
 from aggmap.tsv import read_tsv
 
 if TYPE_CHECKING:
     from aggmap.maps.layout import Layout
 
 
-def map_section(experiment: ExperimentRun, gallery: Gallery) -> Iterator[Section]:
+def map_section(experiment: ExperimentResults, gallery: Gallery) -> Iterator[Section]:
     opening = (
         "A feature map turns a sample into an image, with a cell for each feature and related "
         "features in one channel. The maps shown here were fitted on all samples, as pictures."
@@ -29,13 +29,13 @@ def map_section(experiment: ExperimentRun, gallery: Gallery) -> Iterator[Section
         yield Section("Feature maps", [Text(opening), *pictures])
 
 
-def load_layout(run: DatasetRun) -> Layout:
+def load_layout(run: DatasetResults) -> Layout:
     from aggmap.maps.layout import Layout  # slow to import, and many runs have no map
 
     return Layout.load(run.experiment.results.folder / str(run.record.map))
 
 
-def _pictures(run: DatasetRun, gallery: Gallery) -> list[Block]:
+def _pictures(run: DatasetResults, gallery: Gallery) -> list[Block]:
     layout, experiment = load_layout(run), run.experiment.record.name
     first = gallery.drawn_maps.setdefault((run.record.id, layout.positions_.to_csv()), experiment)
     if first != experiment:

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from aggmap.report.blocks import Block, Section, Table, Text
 from aggmap.report.gallery import Gallery
-from aggmap.report.results import DatasetRun, ExperimentRun
+from aggmap.report.results import DatasetResults, ExperimentResults
 from aggmap.report.style import INK, WIDTH, panels, plain
 from aggmap.report.wording import formatted, heading, number
 from aggmap.spec.provenance import StudyRecord
@@ -18,14 +18,14 @@ _LABEL_INCHES, _MOST_IMAGE_INCHES = 2.2, 0.62
 _MOST_ROWS, _MOST_ROWS_UNFOLDED = 200, 10
 
 
-def study_section(name: str, experiment: ExperimentRun, gallery: Gallery) -> Iterator[Section]:
+def study_section(name: str, experiment: ExperimentResults, gallery: Gallery) -> Iterator[Section]:
     study = experiment.results.provenance.studies[name]
     if runs := experiment.having(name):
         details = experiment.by_dataset(runs, partial(_details, name, study, gallery))
         yield Section(study.title, [Text(f"{study.question} {study.procedure}".strip()), *details])
 
 
-def _details(name: str, study: StudyRecord, gallery: Gallery, run: DatasetRun) -> list[Block]:
+def _details(name: str, study: StudyRecord, gallery: Gallery, run: DatasetResults) -> list[Block]:
     blocks: list[Block] = []
     if conclusion := run.record.conclusions.get(name):
         blocks.append(Text(f"{conclusion.verdict} {conclusion.evidence}"))

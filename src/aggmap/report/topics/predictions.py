@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 
 from aggmap.report.blocks import Block, Section, Table
 from aggmap.report.gallery import Gallery
-from aggmap.report.results import DatasetRun
+from aggmap.report.results import DatasetResults
 from aggmap.report.style import CHANCE_LINE, INK, WIDTH, legend_beside, panels, plain
 from aggmap.report.wording import number
 from aggmap.stats.metrics import judged_classes
@@ -23,7 +23,7 @@ _SAMPLES_A_BIN, _FEWEST_BINS, _MOST_BINS = 20, 2, 10
 _CALIBRATION_COLUMNS = 5
 
 
-def prediction_blocks(run: DatasetRun, gallery: Gallery) -> Iterator[Block]:
+def prediction_blocks(run: DatasetResults, gallery: Gallery) -> Iterator[Block]:
     is_binary = len(run.classes) == 2
     if not is_binary:
         yield Section("Recall by class", [recall_table(run)], folded=True)
@@ -46,7 +46,7 @@ def prediction_blocks(run: DatasetRun, gallery: Gallery) -> Iterator[Block]:
     yield gallery.add(plot_confusion(run), run, "confusion", caption)
 
 
-def recall_table(run: DatasetRun) -> Table:
+def recall_table(run: DatasetResults) -> Table:
     """A row a class, from the hardest for the best method, and a column for each of the best."""
     table, methods = run.tables["classes"], run.ranking[:_MOST_RECALL_COLUMNS]
     recalls = table.pivot(index="class", columns="method", values="recall")[methods]
@@ -76,7 +76,7 @@ def reliability(predictions: pd.DataFrame, classes: Sequence[str]) -> tuple[np.n
     return stated.groupby(bins).mean().to_numpy(), true.groupby(bins).mean().to_numpy()
 
 
-def plot_reliability(run: DatasetRun) -> Figure:
+def plot_reliability(run: DatasetResults) -> Figure:
     """A panel for each method, from the lowest Brier score up."""
     brier = run.scores("brier")["mean"].sort_values(kind="stable")
     by_method = dict(list(run.tables["predictions"].groupby("method")))
@@ -93,7 +93,7 @@ def plot_reliability(run: DatasetRun) -> Figure:
     return figure
 
 
-def plot_roc(run: DatasetRun) -> Figure:
+def plot_roc(run: DatasetResults) -> Figure:
     """The best methods' curves, averaged over folds and classes as their areas are."""
     figure = Figure((6.6, 3.5), layout="compressed")
     axes = figure.subplots()
@@ -137,7 +137,7 @@ def _roc_curve(positive: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np
     return false / false[-1], true / true[-1]
 
 
-def plot_confusion(run: DatasetRun) -> Figure:
+def plot_confusion(run: DatasetResults) -> Figure:
     """The best methods' confusion matrices: the more classes, the fewer methods."""
     n_classes = len(run.classes)
     most = 4 if n_classes <= 4 else 2 if n_classes <= _MOST_CLASSES_WITH_COUNTS else 1
@@ -167,6 +167,6 @@ def plot_confusion(run: DatasetRun) -> Figure:
     return figure
 
 
-def _best_predictions(run: DatasetRun, most: int) -> list[tuple[str, pd.DataFrame]]:
+def _best_predictions(run: DatasetResults, most: int) -> list[tuple[str, pd.DataFrame]]:
     by_method = dict(list(run.tables["predictions"].groupby("method")))
     return [(method, by_method[method]) for method in run.ranking if method in by_method][:most]

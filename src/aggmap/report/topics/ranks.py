@@ -6,14 +6,14 @@ from matplotlib.figure import Figure
 
 from aggmap.report.blocks import Block, Finding, Table
 from aggmap.report.gallery import Gallery
-from aggmap.report.results import ExperimentRun
+from aggmap.report.results import ExperimentResults
 from aggmap.report.style import GREY, INK, WIDTH, MethodStyles
 from aggmap.report.topics.leads import lead_table, leads_of_best
 from aggmap.report.wording import counted, p_clause, series
 from aggmap.stats.intervals import ALPHA
 
 
-def mean_ranks(experiment: ExperimentRun) -> pd.DataFrame:
+def mean_ranks(experiment: ExperimentResults) -> pd.DataFrame:
     """The ranks by the experiment's leading metric, indexed by method, best first."""
     assert experiment.record.ranking
     ranks = experiment.tables["ranks"]
@@ -21,7 +21,7 @@ def mean_ranks(experiment: ExperimentRun) -> pd.DataFrame:
     return ranks.sort_values("mean_rank", kind="stable").set_index("method")
 
 
-def rank_blocks(experiment: ExperimentRun, gallery: Gallery) -> list[Block]:
+def rank_blocks(experiment: ExperimentResults, gallery: Gallery) -> list[Block]:
     ranks, methods = mean_ranks(experiment), experiment.results.methods
     best, titles = ranks.iloc[0], methods.titles
     metric = experiment.results.metrics[best["metric"]].title

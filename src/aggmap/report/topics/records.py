@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from aggmap.report.blocks import Block, Code, Section, Table, Text
-from aggmap.report.results import DatasetRun, Results
+from aggmap.report.results import DatasetResults, Results
 from aggmap.report.wording import NOTHING, heading, series
 from aggmap.spec.provenance import FinalModelRecord, Gap
 
@@ -87,7 +87,7 @@ def _differing_versions(results: Results) -> list[Block]:
     return [Text(warning, warning=True), Section("Versions by fit", [table], True)] if mixed else []
 
 
-def _new_sample_table(run: DatasetRun) -> Table:
+def _new_sample_table(run: DatasetResults) -> Table:
     table = run.tables["new_samples"]
     samples, methods = table["sample"].unique(), table["method"].unique()
     shown = samples[:_MOST_NEW_SAMPLES]
@@ -102,7 +102,7 @@ def _new_sample_table(run: DatasetRun) -> Table:
     return Table(caption, ["Sample", *(run.methods.titles[method] for method in methods)], rows)
 
 
-def _data_table(runs: Sequence[DatasetRun]) -> Table:
+def _data_table(runs: Sequence[DatasetResults]) -> Table:
     rows = (
         (
             run.title,

@@ -5,20 +5,20 @@ from math import comb
 import numpy as np
 
 from aggmap.report.blocks import Finding
-from aggmap.report.results import DatasetRun
+from aggmap.report.results import DatasetResults
 from aggmap.report.topics.leads import leads_of_best
 from aggmap.report.wording import interval, number, p_clause, series
 from aggmap.stats.intervals import ALPHA, clearly_above_chance
 
 
-def comparison_finding(run: DatasetRun) -> Finding:
+def comparison_finding(run: DatasetResults) -> Finding:
     """Who leads, by how much, and whether that differs from the runner-up and from chance."""
     leader, *others = (run.methods.titles[method] for method in run.ranking)
     best = run.scores(run.metric).loc[run.ranking[0]]
     informative, on_chance = against_chance(run, run.ranking[0], len(run.ranking))
     verdict, against_others = _against_others(run)
     if not informative:
-        verdict = f"{leader} {'scores highest, but ' * bool(others)}is not shown to beat chance."
+        verdict = f"{leader} {'scores highest, but ' if others else ''}is not shown to beat chance."
     elif not others:
         verdict = f"{leader}, the only method scored, beats chance."
     sentences = [
@@ -31,7 +31,7 @@ def comparison_finding(run: DatasetRun) -> Finding:
     return run.finding(verdict, " ".join(sentences))
 
 
-def against_chance(run: DatasetRun, method: str, n_candidates: int) -> tuple[bool, str]:
+def against_chance(run: DatasetResults, method: str, n_candidates: int) -> tuple[bool, str]:
     row, chance = run.scores(run.metric).loc[method], run.chance(run.metric)
     level = f"chance ({number(chance)})"
     if np.isnan(row["ci_low"]):
@@ -44,7 +44,7 @@ def against_chance(run: DatasetRun, method: str, n_candidates: int) -> tuple[boo
     return True, f", clearly above {level}"
 
 
-def _against_others(run: DatasetRun) -> tuple[str, list[str]]:
+def _against_others(run: DatasetResults) -> tuple[str, list[str]]:
     titles = run.methods.titles
     leads = leads_of_best(run.tables.get("pairwise"), run.metric, run.ranking)
     leader = titles[run.ranking[0]]

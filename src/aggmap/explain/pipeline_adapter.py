@@ -1,16 +1,16 @@
-"""The probe of a classifier behind the usual preprocessing, which it passes only once."""
+"""The adapter of a classifier behind the usual preprocessing, which it passes only once."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from aggmap.explain.adapters import Changes, ModelAdapter, batch_rows, in_batches
 from aggmap.explain.inputs import Inputs, is_mixing, kind_of, split_model, trace
-from aggmap.explain.probes import Changes, Probe, batch_rows, in_batches
 from aggmap.explain.shortcuts import shortcut_for
 
 
-class PipelineProbe(Probe):
+class PipelineAdapter(ModelAdapter):
     """A classifier, alone or behind transformers that `can_trace`. See `shortcut_for`."""
 
     def __init__(self, model: Any, table: ArrayLike, exact: bool) -> None:

@@ -32,7 +32,7 @@ _BATCH_VALUES = 2**23  # 64 MB: large, because a forest's every call has a cost 
 _BATCH_ROWS = 2**14  # on a narrow table, a model's own work for each row is what takes memory
 
 
-class Probe:
+class ModelAdapter:
     """Any classifier with ``predict_proba``, or any regressor, on the table's own values.
 
     It predicts one row for each value that changes, at a cost of the features squared. Its

@@ -1,4 +1,4 @@
-"""The probes of AggMapNet and AggMapNet+, which change scaled values in their cells."""
+"""The adapters of AggMapNet and AggMapNet+, which change scaled values in their cells."""
 
 from typing import Any
 
@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from aggmap.explain.probes import Changes, Probe, as_logits, batch_rows
+from aggmap.explain.adapters import Changes, ModelAdapter, as_logits, batch_rows
 from aggmap.explain.windows import WindowedNetwork
 from aggmap.maps.layout import Layout
 from aggmap.models.aggmapnet import AggMapNet
 
 
-class ScaledProbe(Probe):
+class ScaledAdapter(ModelAdapter):
     """A model with a layout, on the scaled values of the features that its map kept.
 
     Exact changes come from the window of each layer that a cell reaches. Their first-order estimate
@@ -49,7 +49,7 @@ class ScaledProbe(Probe):
         return pd.Index(self.model.layout_.features_, name="feature")
 
 
-class MapProbe(ScaledProbe):
+class MapAdapter(ScaledAdapter):
     """An AggMapNet."""
 
     def __init__(self, model: AggMapNet, table: ArrayLike, exact: bool = True) -> None:
@@ -78,7 +78,7 @@ class MapProbe(ScaledProbe):
         return self.model.predict_images(self.layout.to_images(values))
 
 
-class PlusProbe(ScaledProbe):
+class PlusAdapter(ScaledAdapter):
     """An AggMapNet+: each member's windows, and the linear path."""
 
     def _by_windows(self, background: np.ndarray) -> Changes:
