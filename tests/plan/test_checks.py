@@ -142,4 +142,4 @@ def test_an_entry_can_declare_itself_a_network(plan):
 
 def test_a_study_that_a_dataset_cannot_serve_is_listed_as_unavailable(plan):
     run = plan("datasets: [cell_cycle], methods: [lgr], studies: [channels]")
-    assert run.unavailable == [("", "channels", "the dataset is `pictures_only`")]
+    assert run.unavailable == [("", "channels", "the dataset is for pictures only")]

@@ -84,8 +84,8 @@ def stages_changed_by(root, copied, read, monkeypatch):
         ("report/render.py", {"report"}),
         ("models/svm.py", {"svm"}),
         ("datasets/prepare.py", {"prepare"}),
-        ("studies/measures/noise.py", {"noise", "tables"}),
-        ("explain/simply.py", {"explain", "tables"}),
+        ("studies/measures/noise.py", {"noise"}),
+        ("explain/simply.py", {"explain"}),
     ],
 )
 def test_an_edit_reaches_only_the_stages_that_use_the_code(stages_changed_by, file, stages):
@@ -120,6 +120,8 @@ def test_relative_imports_and_re_exports_are_followed(stages_changed_by):
         ("models/training.py", "X_val needs y_val", "X_val and y_val go together"),
         ("benchmark/estimators.py", "is not an estimator", "is no scikit-learn estimator"),
         ("benchmark/feasibility.py", "Drop the class", "Leave the class out"),
+        ("benchmark/seeds.py", '"""Seeds.', '"""Seeds that follow'),
+        ("studies/explain.py", "if False:", 'if self.explainer == "shapley":'),
         ("spec/dataset.py", "The column of labels.", "The column of classes."),
     ],
 )

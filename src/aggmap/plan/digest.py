@@ -2,7 +2,7 @@
 
 A job's digest covers its script and each definition of the library that it can reach by name. It
 leaves out what changes no result: comments, docstrings, the words of errors, the descriptions of a
-config's keys and, unless the job writes tables or the report, what `_set_aside` takes out.
+config's keys, and what `_set_aside` keeps for other kinds of job.
 """
 
 import ast
@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
+from typing import Any
 
 from aggmap.files import sha256_of
 from aggmap.spec.base import own_file
@@ -24,7 +25,10 @@ _PACKAGE = Path(__file__).parents[1]
 _NO_EFFECT = ("aggmap.plan", "aggmap.errors", "aggmap.spec.messages")
 # Any other decorator may register its function somewhere, where no name leads to it.
 _PLAIN_DECORATORS = ("dataclass", "cache", "contextmanager")
-_STUDY_REPORTING = ("words", "table_names", "tables", "conclude", "check", "check_data")
+# The members of a study that only one kind of job uses, or that only refuse.
+_STUDY_REPORTING = ("words", "table_names", "tables", "conclude")
+_STUDY_MEASURING = ("measure", "measure_fold")
+_STUDY_CHECKS = ("check", "check_data")
 
 # A module, and one of its names or None for all of them.
 Reference = tuple[str, str | None]
@@ -78,7 +82,7 @@ def source_digest(
     folders = sorted({module.file.parent for module, _ in used} - {_PACKAGE})
     ordered = sorted(used, key=lambda pair: (pair[0].name, pair[1].lineno, pair[1].col_offset))
     texts = [_summarise(node, module.package).text for module, node in ordered]
-    return bytes_digest([code.text, *filter(None, texts), *map(_assets, folders)])
+    return bytes_digest([code.text, *texts, *map(_assets, folders)])
 
 
 @dataclass(eq=False)
@@ -91,6 +95,7 @@ class _Module:
     bound: defaultdict[str, list[ast.stmt]] = field(default_factory=lambda: defaultdict(list))
     always: list[ast.stmt] = field(default_factory=list)
     for_reports: list[ast.stmt] = field(default_factory=list)
+    for_other_jobs: list[ast.stmt] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -113,7 +118,7 @@ def _reach(
         seen.add(reference)
         if not (module := _read_module(home)):
             continue
-        nodes = module.always + (module.for_reports if reports else [])
+        nodes = module.always + (module.for_reports if reports else module.for_other_jobs)
         if name is None:
             nodes += [node for bound in module.bound.values() for node in bound]
         elif name in module.bound:
@@ -157,6 +162,8 @@ def _top_level(body: list[ast.stmt]) -> Iterator[ast.stmt]:
     """With one statement for each imported name. Lazy re-exports are under ``TYPE_CHECKING``."""
     for node in body:
         match node:
+            case _ if _is_docstring(node):
+                pass
             case ast.If(ast.Name("TYPE_CHECKING"), inner):
                 yield from _top_level(inner)
             case ast.ImportFrom(module, names, level):
@@ -182,7 +189,7 @@ def _bound_names(node: ast.stmt) -> list[str]:
 
 
 def _set_aside(node: ast.stmt, module: _Module) -> bool:
-    """Move what only tables and the report use out of ``node``. True if that is all of it."""
+    """Move what only some jobs use out of ``node``. True if that is all of it."""
     match module.name, node:
         case "aggmap.tsv", ast.Assign([ast.Name("TEXT_COLUMNS")]):
             module.for_reports.append(node)
@@ -199,9 +206,12 @@ def _set_aside(node: ast.stmt, module: _Module) -> bool:
         case _, ast.ClassDef(body=members) if module.package == "aggmap.studies":
             for member in list(members):
                 name = getattr(member, "name", None) or "".join(_bound_names(member))
-                if name in _STUDY_REPORTING:
+                if name in (*_STUDY_REPORTING, *_STUDY_MEASURING, *_STUDY_CHECKS):
                     members.remove(member)
+                if name in _STUDY_REPORTING:
                     module.for_reports.append(member)
+                if name in _STUDY_MEASURING:
+                    module.for_other_jobs.append(member)
     return False
 
 
@@ -211,39 +221,51 @@ def _summarise(root: ast.AST, package: str) -> _Summary:
     words: list[str] = []
     names: set[str] = set()
     imports: list[Reference] = []
-
-    def visit(node: object) -> None:
-        match node:
-            case ast.Name(name):
-                names.add(name)
-                words.append(name)
-                return
-            case list():
-                words.append("[")
-                for item in node:
-                    visit(item)
-                words.append("]")
-                return
-            case ast.Expr(ast.Constant(str())):  # a docstring
-                return
-            case ast.Raise(ast.Call(error)):
-                node = ast.Raise(error, None)
-            case ast.Call(ast.Name("key") as key, [ast.Constant(str()), *rest], keywords):
-                node = ast.Call(key, rest, keywords)
-            case ast.Import(aliases):
-                imports.extend((alias.name, None) for alias in aliases)
-            case ast.ImportFrom(module, aliases, level) if package or not level:
-                home = resolve_name("." * level + (module or ""), package)
-                imports.extend((home, None if it.name == "*" else it.name) for it in aliases)
-        if isinstance(node, ast.AST):
-            words.append(type(node).__name__)
-            for name in node._fields:
-                visit(getattr(node, name, None))
+    # Every run's start waits for this loop, so the commonest nodes come first.
+    waiting: list[Any] = [root]
+    while waiting:
+        node = waiting.pop()
+        kind = type(node)
+        if kind is ast.Name:
+            names.add(node.id)
+            words.append(node.id)
+        elif kind is list:
+            items = [item for item in node if type(item) is not ast.Expr or not _is_docstring(item)]
+            words.append(f"[{len(items)}")
+            waiting += items
+        elif isinstance(node, ast.AST):
+            if kind is ast.Import or kind is ast.ImportFrom:
+                imports += _imported(node, package)
+            elif kind is ast.Raise or kind is ast.Call:
+                node = _without_wording(node)
+            words.append(kind.__name__)
+            waiting += [getattr(node, name, None) for name in node._fields]
         else:
             words.append(repr(node))
-
-    visit(root)
     return _Summary(" ".join(words).encode(), names, imports)
+
+
+def _is_docstring(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def _imported(node: ast.AST, package: str) -> list[Reference]:
+    match node:
+        case ast.Import(aliases):
+            return [(alias.name, None) for alias in aliases]
+        case ast.ImportFrom(module, aliases, level) if package or not level:
+            home = resolve_name("." * level + (module or ""), package)
+            return [(home, None if alias.name == "*" else alias.name) for alias in aliases]
+    return []
+
+
+def _without_wording(node: ast.AST) -> ast.AST:
+    match node:
+        case ast.Raise(ast.Call(error)):
+            return ast.Raise(error, None)
+        case ast.Call(ast.Name("key") as key, [ast.Constant(str()), *rest], keywords):
+            return ast.Call(key, rest, keywords)
+    return node
 
 
 @cache

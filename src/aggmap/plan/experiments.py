@@ -16,7 +16,7 @@ from aggmap.studies.base import FoldStudy, Level, Setup, Study
 
 _MOST_SETTINGS = 10_000
 _NO_MODEL = "it runs as a rule of its own, which leaves no fitted model"
-_NO_LABELS = "the dataset is `pictures_only`"
+_NO_LABELS = "the dataset is for pictures only"
 
 
 @dataclass(frozen=True)
