@@ -1,5 +1,5 @@
 # The four papers' conclusions on built-in data. Run one experiment with `--config only=deep_som`;
-# docs/reproduction.md gives each one's cost. tcga_tables.yaml has those on larger tables.
+# docs/reproduction.md estimates the costs. tcga_tables.yaml has those on larger tables.
 name: conclusions
 conclusions: true
 cv: {tune_by: accuracy}

@@ -73,7 +73,7 @@ experiments:
   - name: cov_d
     datasets: [cov_d]
     methods: [aggmapnet]
-    model_seeds: [1, 2, 3, 4]
+    model_seeds: [1, 2]
     studies: [explain]
   - name: cov_s
     datasets: [cov_s]

@@ -7,6 +7,7 @@ next ``<!-- end -->`` is replaced by what the method ``NAME`` of `Blocks` return
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -86,16 +87,7 @@ class Blocks:
         for paper, own in self._conclusions.groupby("paper", sort=False):
             rows.append([f"**{paper}**", "", "", "", ""])
             for row in own.itertuples():
-                verdict, rule = row.verdict, by_id[row.id]
-                if verdict != "not run":
-                    verdict = f"**{verdict}**"
-                if row.cut_down:
-                    verdict += f", cut down ({numbers[row.cut_down]})"
-                lead = (
-                    f"{lead_and_interval(row)} {METRIC_NAMES[rule.metric]}" if row.n_tasks else ""
-                )
-                wins = f"{row.wins} of {row.n_tasks}" if row.n_tasks > 1 else ""
-                rows.append([row.conclusion, row.data, lead, wins, verdict])
+                rows.append(_conclusion_row(row, by_id[row.id], numbers.get(row.cut_down)))
         parts.append(_table(["The paper says", "Data", "Lead", "Ahead on", "Verdict"], rows))
         if numbers:
             parts.append("What was cut down:\n\n")
@@ -216,6 +208,20 @@ class Blocks:
             f"{counted(fails, 'does not', 'do not')}, and "
             f"{counted(undecided, 'is', 'are')} undecided."
         )
+
+
+def _conclusion_row(row: Any, conclusion: rules.Conclusion, note: int | None) -> list[str]:
+    """For a row of conclusions.tsv. ``note`` numbers the text on what was cut down."""
+    if row.verdict == "not run":
+        return [row.conclusion, row.data, "", "", row.verdict]
+    some = f" ({row.n_tasks} of them)" if row.n_tasks < conclusion.n_tasks else ""
+    return [
+        row.conclusion,
+        row.data + some,
+        f"{lead_and_interval(row)} {METRIC_NAMES[conclusion.metric]}",
+        f"{row.wins} of {row.n_tasks}" if row.n_tasks > 1 else "",
+        f"**{row.verdict}**" + (f", cut down ({note})" if note else ""),
+    ]
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
