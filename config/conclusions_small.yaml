@@ -6,11 +6,10 @@ cv: {outer: 5, inner: 2, tune_by: accuracy}
 experiments:
   - name: panels
     protocol: published
-    cut_down: the four smallest cohorts, 2 inner folds of 5
+    cut_down: COAD stage and PAAD grade, 2 inner folds of 5
     cv: {tune_by: roc_auc}
     published_cv: {inner: 2}
-    datasets:
-      [tcga_panel_ucec_stage, tcga_panel_paad_grade, tcga_panel_skcm_stage, tcga_panel_coad_stage]
+    datasets: [tcga_panel_coad_stage, tcga_panel_paad_grade]
     methods: [aggmapnet, lgr, lgr_pca, rf, rf_pca, knn, knn_pca, rotf_fs, xgb, xgb_fs, lgb, lgb_fs]
 
   - &yu
