@@ -14,7 +14,8 @@ from sklearn.utils import Tags, check_array
 from aggmap.archive import Arrays
 from aggmap.maps.layout import Layout
 from aggmap.models.aggmapnet_base import AggMapNet
-from aggmap.models.training import EpochClassifier, Examples
+from aggmap.models.epoch_classifier import EpochClassifier
+from aggmap.models.training import Examples
 
 
 class AggMapNetClassifier(EpochClassifier, AggMapNet):

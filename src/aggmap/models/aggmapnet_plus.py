@@ -21,12 +21,12 @@ from aggmap.errors import InputError, listing
 from aggmap.folds import assign_folds
 from aggmap.maps.layout import Layout
 from aggmap.models.augmented import BATCH_SIZE, Augmentation, train_augmented
+from aggmap.models.epoch_classifier import encode_classes
 from aggmap.models.linear_path import LinearPath, Tuned, path_weights, tune_penalty
 from aggmap.models.mapped import MappedModel
 from aggmap.models.neural.blueprint import Blueprint
 from aggmap.models.neural.checkpoint import remove_checkpoint
 from aggmap.models.settings import check_settings
-from aggmap.models.training import encode_classes
 
 if TYPE_CHECKING:
     from aggmap.models.neural.inputs import Expand, Samples

@@ -12,8 +12,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from aggmap.archive import StrPath
 from aggmap.errors import InputError
+from aggmap.models.epoch_classifier import EpochClassifier
 from aggmap.models.neural.blueprint import Blueprint
-from aggmap.models.training import EpochClassifier
 
 if TYPE_CHECKING:
     from aggmap.models.neural.inputs import Expand

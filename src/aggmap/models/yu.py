@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import validate_data
 
+from aggmap.models.epoch_classifier import EpochClassifier
 from aggmap.models.neural.blueprint import Blueprint
-from aggmap.models.training import EpochClassifier
 
 
 class YuNetwork(EpochClassifier):

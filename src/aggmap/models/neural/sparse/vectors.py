@@ -2,6 +2,7 @@
 
 Left to itself, Numba keeps a loop's running sums in memory, which is several times slower. Arrays
 are addressed as if they were flat, and no index is checked.
+Numba does not see an edit to this file: delete its cached kernels in __pycache__ after one.
 """
 
 from collections.abc import Callable
