@@ -26,7 +26,7 @@ CATALOGUE = yaml.safe_load(
 
 def make(name, **params):
     entry = CATALOGUE[name]
-    return resolve_name(entry["estimator"])(**entry["params"], random_state=0, **params)
+    return resolve_name(entry["estimator"])(**entry.get("params", {}), random_state=0, **params)
 
 
 @parametrize_with_checks([AggMap(), OrderedLayout(), RandomLayout(), RefinedLayout()])
