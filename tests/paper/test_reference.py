@@ -89,6 +89,18 @@ def test_a_run_replaces_its_own_experiments_and_a_full_one_outranks_a_cut_down_o
     assert (clone / "README.md").read_text() == PAGE.replace("stale\n", table)
 
 
+def test_crossed_runs_stand_beside_the_papers_scores_on_the_same_folds(clone):
+    refresh(clone, [finished(clone, "paper", 0.9, ["cov_d"])])
+    arm = {"map": "original", "network": "original", "seed": 32, "repeat": 0, "roc_auc": 1}
+    crossed = pd.DataFrame(arm | {"fold": [2, 3], "accuracy": [0.8, 0.9]})
+    Reference.of(clone).write("crossed", crossed)
+    (clone / "README.md").write_text("<!-- reference: crossed -->\n<!-- end -->")
+    refresh(clone, [])
+    rows = (clone / "README.md").read_text().splitlines()[3:5]
+    # The paper has 82 and 88 of 90 right in those folds, and 86 of 91 in the first.
+    assert "| 2 | 1 | 0.850 | 0.944 |" in rows[0] and "| Ours | 1 | 1 | 0.900 | 0.945 |" in rows[1]
+
+
 def test_a_figure_or_a_verdict_that_was_edited_is_found(clone):
     refresh(clone, [finished(clone, "full", 0.3)])
     edits = {clone / "README.md": "0.300", Reference.of(clone).file("conclusions"): "does not "}

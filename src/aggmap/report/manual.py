@@ -72,10 +72,11 @@ class Blocks:
             )
         if len(crossed := self._reference.read("crossed")):
             own = crossed[(crossed["map"] == "original") & (crossed["network"] == "original")]
-            if len(own):
+            if len(own := self._beside_paper(own)):
                 text += (
-                    f" The authors' package gives {number(own['accuracy'].mean())} on "
-                    f"{len(own.groupby(_FOLD))} of the 20 folds."
+                    f" On {len(own.groupby(_FOLD))} of the 20 folds, the authors' package gives "
+                    f"{number(own['accuracy'].mean())}\n  where the paper has "
+                    f"{number(own['accuracy_paper'].mean())}."
                 )
         return text + " "
 
@@ -142,10 +143,13 @@ class Blocks:
         copies = self._experiments[self._experiments["copy_of"] == "cov_d"]["experiment"]
         ours = scores[(scores["run"] == "paper") & scores["experiment"].isin(["cov_d", *copies])]
         ours = ours.assign(map="ours", network="ours", seed=ours["experiment"])
-        paper = read_tsv(self._workflow / "resources" / "published" / "cov_d_folds.tsv")
-        folds = pd.concat([crossed, ours]).merge(paper, on=_FOLD, suffixes=("", "_paper"))
+        folds = self._beside_paper(pd.concat([crossed, ours]))
+        arms = list(folds.groupby(["network", "map"]))
+        shared = arms[-1][1].merge(crossed[_FOLD].drop_duplicates())
+        if 0 < len(shared) < len(arms[-1][1]):  # ours once more, on the folds that the others have
+            arms.insert(-1, (arms[-1][0], shared))
         rows = []
-        for makers, own in folds.groupby(["network", "map"]):
+        for makers, own in arms:
             by_seed = own.groupby("seed")["accuracy"].mean()
             spread = f" ({interval(by_seed.min(), by_seed.max())})" if len(by_seed) > 1 else ""
             rows.append(
@@ -193,6 +197,11 @@ class Blocks:
             if missing := [f"`{name}`" for name in names if name not in stored]:
                 lines.append(f"- `{file}`: {series(missing)}.\n")
         return "".join(lines or ["None.\n"]) + "\n"
+
+    def _beside_paper(self, folds: pd.DataFrame) -> pd.DataFrame:
+        """COV-D's folds, with the paper's scores on them as ``<metric>_paper``."""
+        paper = read_tsv(self._workflow / "resources" / "published" / "cov_d_folds.tsv")
+        return folds.merge(paper, on=_FOLD, suffixes=("", "_paper"))
 
     def _tally(self) -> str:
         counts = self._conclusions["verdict"].value_counts()
