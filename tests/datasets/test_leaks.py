@@ -20,7 +20,18 @@ def noise():
 
 
 @pytest.mark.parametrize(
-    "name", ["patient", "PatientID", "host_subject_id", "Donor No.", "case_id", "USUBJID", "mouse"]
+    "name",
+    [
+        "patient",
+        "Patients",
+        "PID",
+        "PatientID",
+        "host_subject_id",
+        "Donor No.",
+        "case_id",
+        "USUBJID",
+        "mouse",
+    ],
 )
 def test_a_repeating_patient_column_needs_an_answer(read, noise, name):
     labels = noise[["diagnosis"]].assign(**{name: PATIENTS})

@@ -21,6 +21,8 @@ _REFERENCES = (
     {"benign", "wt", "wildtype", "untreated", "vehicle", "dmso", "placebo", "sham", "mock"},
     {"baseline", "uninfected", "naive"},
 )
+# Cognitively normal, normal control, healthy volunteer. "CN high" is a copy number, so only alone.
+_ABBREVIATED_REFERENCES = {"cn", "nc", "hv"}
 # These mark a reference only beside their opposite: "triple negative" alone does not.
 _OPPOSITES = {
     "negative": "positive",
@@ -54,6 +56,8 @@ def reference_rank(label: str, labels: Collection[str]) -> int:
     if negation := _NEGATION.match(text):
         # "Non-responder" is a reference to "responder", but "not healthy" is none.
         return len(_REFERENCES) if text[negation.end() :] in others else ordinary
+    if text in _ABBREVIATED_REFERENCES or text in [f"{other} free" for other in others]:
+        return len(_REFERENCES)
     words = set(text.replace("wild type", "wildtype").split())
     for rank, references in enumerate(_REFERENCES):
         if words & references:

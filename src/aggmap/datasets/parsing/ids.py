@@ -18,7 +18,8 @@ _SUFFIX = r"[ _.-]*(id|no|nr|num|number|name|code|barcode|identifier|uuid|submit
 _PERSON = r"(patient|subject|donor|participant|individual|person|volunteer|animal|mouse|rat)"
 # Not "patient_age" or "age of patient", which repeat by chance.
 PATIENT_NAME = re.compile(
-    rf"(?i)({_PERSON}|.*{_PERSON}{_SUFFIX}|(case|family|host|pat|pt|u?subj){_SUFFIX}|mrn)(_ch\d)?"
+    rf"(?i)({_PERSON}s?|.*{_PERSON}{_SUFFIX}|(case|family|host|pat|pt|u?subj){_SUFFIX}|mrn|pid)"
+    r"(_ch\d)?"
 )
 # As people, spreadsheets, R and pandas head a running number.
 _COUNTER_NAME = re.compile(
