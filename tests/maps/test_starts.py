@@ -67,3 +67,9 @@ def test_a_folded_map_of_mnist_is_not_kept(root, mirror):
     correlation = spearmanr(pdist(truth), pdist(positions[["row", "column"]])).statistic
     print(f"Grid distances correlate with true ones at {correlation:.2f}.")
     assert correlation > 0.85
+
+
+def test_a_map_that_was_pickled_without_n_starts_has_all_its_parameters():
+    layout = AggMap()
+    del layout.n_starts
+    assert layout.get_params() == AggMap().get_params()

@@ -88,6 +88,8 @@ class AggMap(Layout):
     (6, 5, 1)
     """
 
+    n_starts: int | str = "auto"  # for maps that were pickled without it, within a final model
+
     def __init__(
         self,
         n_channels: int = 5,
