@@ -57,7 +57,7 @@ def write_results(
         if ("", "map") in done:
             stored |= _store_map(plan, run, dataset, folder)
         else:
-            (folder / plan.map_file(run)).unlink(missing_ok=True)  # an earlier run's
+            _move_aside(folder, plan.map_file(run))
         final_models += _store_models(plan, run, done, folder)
         gathered = progress.once(f"run{number}", RunTables(plan, run, dataset, done).gather)
         for name, parts in gathered.items():
@@ -110,12 +110,18 @@ def _copy(source: StrPath, folder: Path, name: str) -> str:
     return name
 
 
+def _move_aside(folder: Path, pattern: str) -> None:
+    """What an earlier run left may have learnt from other data, but may be the only copy."""
+    for file in list(folder.glob(pattern)):
+        target = folder / "earlier" / file.relative_to(folder)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        file.replace(target)
+
+
 def _store_models(
     plan: Plan, run: DatasetRun, done: Collection[tuple[str, str]], folder: Path
 ) -> list[FinalModelRecord]:
-    # An earlier run's model may have learnt from other data. Its original stays under work/.
-    for method in plan.paths.methods_with_final_models(run.task):
-        (folder / plan.model_file(run, method)).unlink(missing_ok=True)
+    _move_aside(folder, plan.model_file(run, "*"))
     stored = []
     for cell in run.final:
         if (cell.name, "final") in done:

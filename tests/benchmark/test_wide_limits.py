@@ -57,6 +57,11 @@ def test_the_published_protocol_has_no_limits(make_fitter, id):
     assert repr(wide) == repr(narrow)
 
 
+def test_a_users_own_selection_is_not_cut_further(make_fitter):
+    assert make_fitter("mlp").method.wide.select == 2000
+    assert make_fitter("mlp", {"select": 5000}).method.wide is None
+
+
 def test_a_searched_tree_count_is_not_cut_in_tuning(make_fitter):
     fitter = make_fitter("rf")
     assert fitter.estimator({"n_estimators": 300}, 20_000, tuning=True).n_estimators == 300

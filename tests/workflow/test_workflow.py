@@ -228,6 +228,8 @@ def test_braces_in_paths_are_text_and_no_stale_model_stays(with_table):
         project.write("config.yaml", text.replace("table.csv", "'table {v2}.csv'"))
         project.run("collect_results")
         assert [file.stem for file in project.results.glob("models/sepsis/*")] == [method]
+        shutil.rmtree(project.results / "work" / "final")
+    assert (project.results / "earlier/models/sepsis/lgr.model").exists()
     project.write("table {v2}.csv", "replaced")
     assert project.pending()["prepare_dataset"] == 1
 

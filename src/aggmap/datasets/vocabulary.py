@@ -34,6 +34,7 @@ _OPPOSITES = {
     "survived": "died",
     "living": "deceased",
 }
+_DISEASES = {"tumor", "tumour", "cancer", "malignant", "diseased", "infected"}
 _NEGATION = re.compile(r"(no|not|non|without) |non(?!e\b)")
 
 
@@ -55,10 +56,14 @@ def reference_rank(label: str, labels: Collection[str]) -> int:
     ordinary = len(_REFERENCES) + 1
     if negation := _NEGATION.match(text):
         # "Non-responder" is a reference to "responder", but "not healthy" is none.
-        return len(_REFERENCES) if text[negation.end() :] in others else ordinary
+        negated = text[negation.end() :]
+        is_opposite = any(f"{negated} ".startswith(f"{other} ") for other in others)
+        return len(_REFERENCES) if is_opposite or negated in _DISEASES else ordinary
     if text in _ABBREVIATED_REFERENCES or text in [f"{other} free" for other in others]:
         return len(_REFERENCES)
     words = set(text.replace("wild type", "wildtype").split())
+    # Also the words that are run together in "HealthyControl" and "Control1".
+    words |= {word.casefold() for word in re.findall(r"[A-Z][a-z]+|\b[a-z]+(?=\d)", label)}
     for rank, references in enumerate(_REFERENCES):
         if words & references:
             return rank

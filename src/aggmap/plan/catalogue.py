@@ -197,6 +197,8 @@ def _still_holds(key: str, entry: Block, changed: Block) -> bool:
     """Whether ``changed`` differs from ``entry`` only where ``entry[key]`` is declared to hold."""
     if changed.get("estimator") != entry.get("estimator"):
         return False
+    if "select" in entry[key] and changed.get("select") != entry.get("select"):
+        return False  # the user has said how many features to keep
     before, after = _estimator_values(entry), _estimator_values(changed)
     differing = {name for name in before | after if before.get(name) != after.get(name)}
     return differing <= {entry[key].get("along"), *entry[key].get("holds_for", ())}

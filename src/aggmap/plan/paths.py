@@ -75,10 +75,6 @@ class WorkPaths:
     def final(self, cell: Cell) -> str:
         return self.of(self.FINAL, cell)
 
-    def methods_with_final_models(self, task: Task) -> list[str]:
-        """Of the task's dataset, in this run or an earlier one."""
-        return [folder.name for folder in Path(self.root, "final", task.dataset).glob("*")]
-
     def new_samples(self, cell: Cell) -> str:
         return self.of(self.NEW_SAMPLES, cell, options=settings_digest(cell.task.entry.predict))
 
