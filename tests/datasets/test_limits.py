@@ -17,7 +17,8 @@ pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="caps memory as Linux does"),
 ]
 
-# The cap is set once the libraries are loaded, since their share differs between machines.
+# Each file's cap is counted from what is in use: the address space that libraries and their
+# allocators reserve differs between machines.
 PROGRAM = """
 import json, resource, sys
 from pathlib import Path
@@ -25,11 +26,11 @@ import openpyxl, pyarrow.parquet
 from aggmap.spec.dataset import DatasetSpec
 from aggmap.datasets.prepare import prepare
 
-used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-resource.setrlimit(resource.RLIMIT_AS, (used + 400_000_000,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 answers = {}
 for file in sys.argv[1:]:
+    used = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_AS, (used + 400_000_000, resource.RLIM_INFINITY))
     try:
         answers[file] = str(prepare(DatasetSpec(table=file, label="y"), Path()).table.shape)
     except (ValueError, MemoryError) as error:
