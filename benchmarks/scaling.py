@@ -40,7 +40,8 @@ def report(what, function, *arguments):
 def fit_map(shape, name):
     import umap  # noqa: F401
 
-    layout = resolve_name(LAYOUTS[name]["estimator"])(**LAYOUTS[name]["params"], random_state=0)
+    entry = LAYOUTS[name]
+    layout = resolve_name(entry["estimator"])(**entry.get("params", {}), random_state=0)
     report(f"{name} {shape}", layout.fit, synthetic(*shape))
 
 
