@@ -14,6 +14,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
+from weakref import WeakKeyDictionary
 
 import yaml
 from measuring import ONE_THREAD, peak_gb, synthetic, timed
@@ -107,9 +108,14 @@ def stage(name):
 
     from aggmap.models.neural.network import Network
 
-    def few_steps(self, rows, expand, *more, whole=Network.train):
+    taken = WeakKeyDictionary()  # steps, by the samples of each fit
+
+    def few_steps(self, samples, batches, *more, whole=Network.train):
         """An epoch's arrays are made in full, but further steps would only take time."""
-        return whole(self, rows[:FEW_STEPS], expand, *(array[:FEW_STEPS] for array in more))
+        if taken.setdefault(samples, 0) >= FEW_STEPS:
+            return 0.0
+        taken[samples] += len(batches)
+        return whole(self, samples, batches, *more)
 
     with patch.object(Network, "train", few_steps):
         trained = train(cell, dataset, fold, fold_geometry(cell, fold, ["."]))
