@@ -98,7 +98,11 @@ def test_the_default_experiment_is_found_from_any_directory(project):
 @pytest.mark.slow
 @pytest.mark.parametrize("limit", [(), ("--max-jobs-per-timespan", "50/1s")])
 def test_snakemake_sleeps_between_jobs_unless_the_user_limits_their_rate(with_table, limit):
-    with_table.write("config.yaml", config("lgr").replace("[sepsis]", "[sepsis, wdbc]"))
+    # The timers wake Snakemake once a second, so one job has to last longer on any machine.
+    slow = "import time\nfrom sklearn.naive_bayes import GaussianNB\ntime.sleep(3)\n"
+    with_table.write("slow.py", slow)
+    text = config("slow", more="methods: {slow: {estimator: 'slow.py:GaussianNB'}}")
+    with_table.write("config.yaml", text.replace("[sepsis]", "[sepsis, wdbc]"))
     output = with_table.run("check", "--verbose", *limit, cores=1)
     wakes, jobs = output.count("Ready jobs:"), output.count("Finished jobid:")
     assert jobs > 2
