@@ -98,12 +98,12 @@ def test_the_default_experiment_is_found_from_any_directory(project):
 @pytest.mark.slow
 @pytest.mark.parametrize("limit", [(), ("--max-jobs-per-timespan", "50/1s")])
 def test_snakemake_sleeps_between_jobs_unless_the_user_limits_their_rate(with_table, limit):
-    # The timers wake Snakemake once a second, so one job has to last longer on any machine.
+    # A timer wakes Snakemake once a second, which shows only while a job waits for a longer one.
     slow = "import time\nfrom sklearn.naive_bayes import GaussianNB\ntime.sleep(3)\n"
     with_table.write("slow.py", slow)
     text = config("slow", more="methods: {slow: {estimator: 'slow.py:GaussianNB'}}")
     with_table.write("config.yaml", text.replace("[sepsis]", "[sepsis, wdbc]"))
-    output = with_table.run("check", "--verbose", *limit, cores=1)
+    output = with_table.run("collect_results", "--verbose", *limit, cores=1)
     wakes, jobs = output.count("Ready jobs:"), output.count("Finished jobid:")
     assert jobs > 2
     assert (wakes > jobs) == bool(limit)
