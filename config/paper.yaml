@@ -9,19 +9,22 @@ cv: {tune_by: roc_auc}
 experiments:
   # MNIST and Fashion-MNIST: Fig. 4 and Table 2
   - name: restructuring
-    datasets: &permuted [mnist_permuted, fashion_mnist_permuted]
+    datasets: [mnist_permuted, fashion_mnist_permuted]
     methods: []
     studies: [restructuring]
-  - name: images_original  # Org1
-    datasets: [mnist, fashion_mnist]
+  - &original  # Org1
+    name: images_original
+    datasets: [mnist]
     methods: [unmapped]
     studies: [noise]
-    options: &image_noise {noise: {sd: [0, 0.12, 0.24, 0.36, 0.48, 0.6, 0.72]}}
-  - name: images_permuted  # RPAgg5, RPAgg1, OrgRP1
-    datasets: *permuted
+    options: {noise: {sd: [0, 0.12, 0.24, 0.36, 0.48, 0.6, 0.72]}}
+  - &permuted  # RPAgg5, RPAgg1, OrgRP1
+    <<: *original
+    name: images_permuted
+    datasets: [mnist_permuted]
     methods: [aggmapnet, one_channel, unmapped]
-    studies: [noise]
-    options: *image_noise
+  - {<<: *original, name: fashion_original, datasets: [fashion_mnist]}
+  - {<<: *permuted, name: fashion_permuted, datasets: [fashion_mnist_permuted]}
 
   - name: cell_cycle
     datasets: [cell_cycle]

@@ -39,18 +39,22 @@ MNIST:
 Fashion-MNIST:
   fashion_org1:
     <<: *org1
+    experiment: fashion_original
     dataset: fashion_mnist
     published: {0: 0.925, 0.12: 0.836, 0.24: 0.587, 0.36: 0.327, 0.48: 0.194, 0.6: 0.145, 0.72: 0.127}
   fashion_orgrp1:
     <<: *orgrp1
+    experiment: fashion_permuted
     dataset: fashion_mnist_permuted
     published: {0: 0.888, 0.12: 0.816, 0.24: 0.617, 0.36: 0.417, 0.48: 0.286, 0.6: 0.218, 0.72: 0.185}
   fashion_rpagg1:
     <<: *rpagg1
+    experiment: fashion_permuted
     dataset: fashion_mnist_permuted
     published: {0: 0.907, 0.12: 0.828, 0.24: 0.612, 0.36: 0.434, 0.48: 0.302, 0.6: 0.211, 0.72: 0.16}
   fashion_rpagg5:
     <<: *rpagg5
+    experiment: fashion_permuted
     dataset: fashion_mnist_permuted
     published: {0: 0.911, 0.12: 0.869, 0.24: 0.711, 0.36: 0.474, 0.48: 0.313, 0.6: 0.236, 0.72: 0.209}
   fashion_restored:

@@ -72,8 +72,8 @@ Shen et al. (2022):
     conclusion: The map wins back accuracy that shuffling an image's pixels loses
     config: paper.yaml
     experiment: images_permuted
-    data: MNIST and Fashion-MNIST
-    n_tasks: 2
+    data: MNIST
+    n_tasks: 1
     metric: accuracy
     first: one_channel
     second: unmapped
