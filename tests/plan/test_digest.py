@@ -120,6 +120,11 @@ def test_relative_imports_and_re_exports_are_followed(stages_changed_by):
         ("models/training.py", "X_val needs y_val", "X_val and y_val go together"),
         ("benchmark/estimators.py", "is not an estimator", "is no scikit-learn estimator"),
         ("benchmark/feasibility.py", "Drop the class", "Leave the class out"),
+        (
+            "benchmark/fitting.py",
+            "hold values that are no numbers",
+            "include missing or infinite values",
+        ),
         ("benchmark/seeds.py", '"""Seeds.', '"""Seeds that follow'),
         ("studies/explain.py", "if False:", 'if self.explainer == "shapley":'),
         ("spec/dataset.py", "The column of labels.", "The column of classes."),
@@ -139,6 +144,7 @@ NEW_METRIC = "def _new(test):\n    return 0\n\n\n_BUILT_IN = [\n    Metric('new'
         ("tsv.py", '"cohort", "settings_key"', '"settings_key"'),
         ("studies/noise.py", "Noisy tests", "Noise in test samples"),
         ("stats/biomarkers.py", STATEMENT, ""),
+        ("plan/experiments.py", STATEMENT, ""),
     ],
 )
 def test_what_only_tables_and_the_report_use_retrains_nothing(stages_changed_by, file, new, old):
@@ -148,6 +154,10 @@ def test_what_only_tables_and_the_report_use_retrains_nothing(stages_changed_by,
 def test_the_metric_that_tunes_counts(stages_changed_by):
     changed = stages_changed_by("stats/metrics.py", '"brier", *[],', '"brier",')
     assert changed == TRAINING | REPORTING
+
+
+def test_text_that_is_no_sentence_counts(stages_changed_by):
+    assert stages_changed_by("benchmark/evaluate.py", '"model seed"', '"model"') >= TRAINING
 
 
 def test_the_limits_on_wide_tables_count(stages_changed_by):

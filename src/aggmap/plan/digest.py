@@ -1,11 +1,12 @@
 """Digests of files and source code, which decide what has to be rerun.
 
 A job's digest covers its script and each definition of the library that it can reach by name. It
-leaves out what changes no result: comments, docstrings, the words of errors, the descriptions of a
-config's keys, and what `_set_aside` keeps for other kinds of job.
+leaves out what changes no result: comments, docstrings, the words of errors and notes, the
+descriptions of a config's keys, and what `_set_aside` keeps for other kinds of job.
 """
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -21,8 +22,12 @@ from aggmap.spec.digest import bytes_digest
 
 _PACKAGE = Path(__file__).parents[1]
 
-# What the plan decides is in the settings. The other two only word errors.
-_NO_EFFECT = ("aggmap.plan", "aggmap.errors", "aggmap.spec.messages")
+_ERROR_WORDING = ("aggmap.errors", "aggmap.spec.messages")
+# What the plan decides for a job is in its settings. Only the tables and the report read the plan.
+_PLAN = "aggmap.plan"
+# In these packages' functions, text with four words in a row is a message and nothing else.
+_WORDS_ONLY_MESSAGES = ("aggmap.benchmark", "aggmap.datasets", "aggmap.maps", "aggmap.models")
+_SENTENCE = re.compile(r"([A-Za-z]+ ){3}[a-z]")
 # Any other decorator may register its function somewhere, where no name leads to it.
 _PLAIN_DECORATORS = ("dataclass", "cache", "contextmanager")
 # The members of a study that only one kind of job uses, or that only refuse.
@@ -108,12 +113,13 @@ class _Summary:
 def _reach(
     roots: Iterable[Reference], skip: tuple[str, ...], reports: bool
 ) -> set[tuple[_Module, ast.stmt]]:
+    skip += _ERROR_WORDING if reports else (*_ERROR_WORDING, _PLAN)
     used: set[tuple[_Module, ast.stmt]] = set()
     seen: set[Reference] = set()
     waiting = list(roots)
     while waiting:
         home, name = reference = waiting.pop()
-        if reference in seen or home.startswith(_NO_EFFECT + skip):
+        if reference in seen or home.startswith(skip):
             continue
         seen.add(reference)
         if not (module := _read_module(home)):
@@ -221,6 +227,8 @@ def _summarise(root: ast.AST, package: str) -> _Summary:
     words: list[str] = []
     names: set[str] = set()
     imports: list[Reference] = []
+    is_definition = isinstance(root, ast.FunctionDef | ast.ClassDef)
+    drops_sentences = is_definition and package.startswith(_WORDS_ONLY_MESSAGES)
     # Every run's start waits for this loop, so the commonest nodes come first.
     waiting: list[Any] = [root]
     while waiting:
@@ -233,6 +241,8 @@ def _summarise(root: ast.AST, package: str) -> _Summary:
             items = [item for item in node if type(item) is not ast.Expr or not _is_docstring(item)]
             words.append(f"[{len(items)}")
             waiting += items
+        elif drops_sentences and kind in (ast.Constant, ast.JoinedStr) and _is_sentence(node):
+            words.append("sentence")
         elif isinstance(node, ast.AST):
             if kind is ast.Import or kind is ast.ImportFrom:
                 imports += _imported(node, package)
@@ -247,6 +257,12 @@ def _summarise(root: ast.AST, package: str) -> _Summary:
 
 def _is_docstring(node: ast.AST) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def _is_sentence(node: ast.Constant | ast.JoinedStr) -> bool:
+    parts = node.values if isinstance(node, ast.JoinedStr) else [node]
+    texts = (part.value for part in parts if isinstance(part, ast.Constant))
+    return any(isinstance(text, str) and _SENTENCE.search(text) for text in texts)
 
 
 def _imported(node: ast.AST, package: str) -> list[Reference]:
