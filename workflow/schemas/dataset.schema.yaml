@@ -414,6 +414,31 @@ properties:
     - {type: 'null'}
     default: null
     description: One fixed test set.
+  covariates:
+    anyOf:
+    - anyOf:
+      - {type: string}
+      - {type: integer}
+      - {type: number}
+      - {type: boolean}
+    - items:
+        anyOf:
+        - {type: string}
+        - {type: integer}
+        - {type: number}
+        - {type: boolean}
+      type: array
+    default: []
+    description: Columns such as age and sex, which are never features.
+  batch:
+    anyOf:
+    - {type: string}
+    - {type: integer}
+    - {type: number}
+    - {type: boolean}
+    - {type: 'null'}
+    default: null
+    description: The column of sites, plates or runs.
   drop:
     anyOf:
     - anyOf:

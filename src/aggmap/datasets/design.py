@@ -35,10 +35,10 @@ def read_folds(samples: Samples, entry: DatasetSpec) -> tuple[Design, pd.Series 
             raise InputError(f"{samples.source}: `test` leaves no sample to train on.")
         return "fixed", tested.map({True: "test", False: ""})
     if key == "leave_out":
-        folds = _unify_spelling(_column_without_gaps(samples, entry, key))
+        folds = unify_spelling(column_without_gaps(samples, entry, key))
     else:
         column = samples.column(entry.folds, key)
-        folds = _unify_spelling(column.mask(column.isin(MISSING), ""))
+        folds = unify_spelling(column.mask(column.isin(MISSING), ""))
     if len(set(folds) - {""}) < 2:
         raise InputError(
             f"{samples.source}: `{key}` needs two or more different values under "
@@ -75,7 +75,7 @@ def read_groups(
     if entry.group is False:
         key = None
     if key:
-        groups = _unify_spelling(_column_without_gaps(samples, entry, key))
+        groups = unify_spelling(column_without_gaps(samples, entry, key))
         if folds is not None and (split := _groups_in_several_folds(groups, folds)):
             raise InputError(
                 f"{samples.source}: the samples of {groups.name} {listing(split, 5)} would be both "
@@ -120,7 +120,7 @@ def _refuse_repeated_patients(samples: Samples, entry: DatasetSpec, groups: pd.S
         if not PATIENT_NAME.fullmatch(name):
             continue
         unknown = [value for value in metadata[name].unique() if means_no_label(value, ())]
-        patients = _unify_spelling(metadata[name][~metadata[name].isin([*unknown, *MISSING])])
+        patients = unify_spelling(metadata[name][~metadata[name].isin([*unknown, *MISSING])])
         if patients.nunique() > 1 and (
             split := _groups_in_several_folds(patients, groups[patients.index])
         ):
@@ -132,7 +132,7 @@ def _refuse_repeated_patients(samples: Samples, entry: DatasetSpec, groups: pd.S
             )
 
 
-def _column_without_gaps(samples: Samples, entry: DatasetSpec, key: str) -> pd.Series:
+def column_without_gaps(samples: Samples, entry: DatasetSpec, key: str) -> pd.Series:
     column = samples.column(entry.sample_columns[key], key)
     if (unknown := column.isin(MISSING)).any():
         raise InputError(
@@ -142,7 +142,7 @@ def _column_without_gaps(samples: Samples, entry: DatasetSpec, key: str) -> pd.S
     return column
 
 
-def _unify_spelling(column: pd.Series) -> pd.Series:
+def unify_spelling(column: pd.Series) -> pd.Series:
     """Patients "p1" and "P1" are taken as one: keeping too much together cannot leak."""
     folded = column.str.casefold().str.replace(r"^(\d+)\.0$", r"\1", regex=True)
     return column.groupby(folded).transform("first")

@@ -10,6 +10,7 @@ from aggmap.datasets.builtin.firehose import read_firehose
 from aggmap.datasets.builtin.smith import ensembl_ids, read_smith
 from aggmap.datasets.builtin.unnamed import read_sklearn, read_unnamed
 from aggmap.datasets.classes import choose_samples
+from aggmap.datasets.covariates import read_batches, read_covariates
 from aggmap.datasets.design import check_test_sets, read_folds, read_groups, row_digests
 from aggmap.datasets.features import feature_groups, listed_features
 from aggmap.datasets.formats.registry import open_sheet
@@ -86,6 +87,8 @@ def _prepare(entry: DatasetSpec, downloads: Path) -> Dataset:
         groups=None if groups is None else groups.to_numpy(str),
         design=design,
         folds=None if folds is None else folds.to_numpy(str),
+        batches=read_batches(samples, entry),
+        covariates=read_covariates(samples, entry),
         feature_groups=feature_groups(*channels, table.columns) if channels else None,
         unlabelled=unlabelled,
         notes=samples.notes,

@@ -14,7 +14,7 @@ Design = Literal["cv", "folds", "cohorts", "fixed"]
 
 _KIND, _VERSION = "dataset", 2
 _JSON_FIELDS = ("design", "notes", "warnings", "checksums", "image_shape", "feature_facts")
-_TEXT_ARRAYS = ("labels", "groups", "folds", "feature_groups")
+_TEXT_ARRAYS = ("labels", "groups", "folds", "feature_groups", "batches")
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,10 @@ class Dataset:
         The height and width if the features are pixels, and else empty.
     feature_facts : dict
         For each column under the entry's ``feature_facts``, its text for each feature.
+    batches : ndarray of str, shape (n_samples,), optional
+        Each sample's site, plate or run.
+    covariates : DataFrame of shape (n_samples, n_covariates), optional
+        Columns of floats or of text, NaN where unknown. They are not among the features.
     """
 
     table: pd.DataFrame
@@ -62,6 +66,8 @@ class Dataset:
     checksums: dict[str, str] = field(default_factory=dict)
     image_shape: list[int] = field(default_factory=list)
     feature_facts: dict[str, dict[str, str]] = field(default_factory=dict)
+    batches: np.ndarray | None = None
+    covariates: pd.DataFrame | None = None
 
     @property
     def codes(self) -> np.ndarray:
@@ -82,6 +88,7 @@ class Dataset:
         settings = {
             "features": list(self.table.columns),
             "classes": self.classes,
+            "covariates": None if self.covariates is None else self.covariates.to_dict("list"),
             **{name: getattr(self, name) for name in _JSON_FIELDS},
         }
         for name, table in (("table", self.table), ("unlabelled", self.unlabelled)):
@@ -102,4 +109,6 @@ class Dataset:
         }
         stored: dict[str, Any] = {name: settings[name] for name in _JSON_FIELDS}
         stored |= tables | arrays
+        if covariates := settings.get("covariates"):
+            stored["covariates"] = pd.DataFrame(covariates, tables["table"].index)
         return cls(classes=tuple(settings["classes"]), **stored)

@@ -182,6 +182,10 @@ class DatasetSpec(Spec):
     leave_out: Name | None = key("The column of cohorts to leave out in turn.")
     test: FixedTestSet | None = key("One fixed test set.")
 
+    # What else is known of the samples
+    covariates: Names = key("Columns such as age and sex, which are never features.", [])
+    batch: Name | None = key("The column of sites, plates or runs.")
+
     # Features
     drop: Names = key("Columns or rows of the table to leave out.", [])
     keep: Names = key("Real features that look like an id or the label.", [])
@@ -234,6 +238,8 @@ class DatasetSpec(Spec):
             "leave_out": self.leave_out,
             "join_on": self.join_on,
             "test": self.test.column if self.test else None,
+            "batch": self.batch,
+            **{f"covariates: {column}": column for column in self.covariates},
             **{f"where: {column}": column for column in self.where},
         }
         return {name: column for name, column in named.items() if column is not None}
