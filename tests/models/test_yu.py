@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
 import yaml
+from sklearn.datasets import make_classification
+from sklearn.svm import SVC
 
+from aggmap.models.svm import MarginSVC
 from aggmap.models.yu import YuCNNClassifier, YuMLPClassifier
 
 
@@ -46,3 +49,14 @@ def test_each_shapes_id_says_what_it_is(root):
         shape = f"{widths[0]}x{len(widths)}" if repeated else "_".join(map(str, widths))
         suffix = "_no_dropout" if entry["params"].get("dropout") == 0 else ""
         assert name == f"{entry['base']}_{shape}{suffix}"
+
+
+@pytest.mark.parametrize("weights", [[0.75, 0.25], [0.6, 0.25, 0.15]])
+def test_the_svm_decides_as_a_plain_one_on_unequal_classes(weights):
+    X, y = make_classification(
+        300, n_informative=4, n_classes=len(weights), weights=weights, flip_y=0.3, random_state=0
+    )
+    probabilities = MarginSVC(kernel="linear").fit(X[:150], y[:150]).predict_proba(X[150:])
+    plain = SVC(kernel="linear", break_ties=True).fit(X[:150], y[:150])
+    assert (probabilities.argmax(axis=1) == plain.predict(X[150:])).all()
+    np.testing.assert_allclose(probabilities.sum(axis=1), 1)

@@ -1,9 +1,10 @@
-"""A radial SVM with a grid that suits tables of any width."""
+"""A radial SVM with a grid that suits tables of any width, and an SVM that is not calibrated."""
 
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
@@ -47,3 +48,17 @@ class RadialSVC(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         return self.model_.predict(X)
+
+
+class MarginSVC(SVC):
+    """scikit-learn's SVC, with probabilities that favour the class that the SVM itself chooses.
+
+    They are the softmax of its margins, and are not calibrated. Platt scaling moves the boundary
+    toward the smaller class, which would understate the kappa of a paper's plain SVM.
+    """
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        margins = self.decision_function(X)
+        if margins.ndim == 1:
+            margins = np.column_stack([np.zeros_like(margins), margins])
+        return softmax(margins, axis=1)

@@ -71,7 +71,7 @@ yu_rf:
 yu_svm:
   title: Linear SVM on 40 components
   cite: *yu
-  estimator: sklearn.svm.SVC
+  estimator: aggmap.models.svm.MarginSVC
   cost: {per_value: 2.0e-7}
   reduction: pca40
   scale: true
