@@ -12,13 +12,13 @@ from aggmap.cli import refresh
 from aggmap.errors import InputError
 from aggmap.paper.conclusions import Outcome, conclusion_table, read_conclusions
 from aggmap.plan.plan import Plan
-from aggmap.report.manual import outdated_files
+from aggmap.report.manual import _series_tables, outdated_files
 from aggmap.results.keys import describe_cells
 from aggmap.results.leaderboard import leaderboard
 from aggmap.results.reference import Reference
 from aggmap.tsv import write_tsv
 
-PAGE = "Before\n<!-- reference: scores tac accuracy -->\nstale\n<!-- end -->\nAfter\n"
+PAGE = "Before\n<!-- reference: scores 'TAC alone' tac accuracy -->\nstale\n<!-- end -->\nAfter\n"
 
 
 def test_the_docs_and_the_verdicts_follow_from_the_stored_results(root):
@@ -85,7 +85,7 @@ def test_a_run_replaces_its_own_experiments_and_a_full_one_outranks_a_cut_down_o
         *(["full", "other", 0.7], ["full", "tac", 0.3], ["small", "tac", 0.9])
     ]
     assert verdict(clone) == "does not hold"
-    table = "| Accuracy | `tac` |\n|---|---|\n| d | 0.300 |\n\n"
+    table = "### TAC alone\n\n| Accuracy | `tac` |\n|---|---|\n| d | 0.300 |\n\n"
     assert (clone / "README.md").read_text() == PAGE.replace("stale\n", table)
 
 
@@ -159,3 +159,20 @@ def test_the_leaderboard_measures_every_method_against_logistic_regression():
     assert list(board.index) == ["rf", "lgr", "knn"]
     assert list(board["difference"].drop("lgr")) == pytest.approx([0.15, -0.2])
     assert list(board.loc["rf", ["mean", "mean_rank", "cpu_seconds"]]) == [0.9, 1, 4]
+
+
+def test_claims_that_differ_in_a_level_share_a_row():
+    claims = pd.DataFrame(
+        {
+            "claim": ["noise/0", "noise/0.1", "noise/0.2"],
+            "description": [f"10 digits, noise SD {sd}" for sd in (0, 0.1, 0.2)],
+            "metric": "accuracy",
+            "published": [0.99, 0.9, 0.5],
+            "ours": [0.991, 0.8, 0.505],
+            "verdict": ["reproduced", "differs", "reproduced"],
+        }
+    )
+    assert _series_tables(claims).splitlines()[2:5:2] == [
+        "| *x* = | 0 | 0.1 | 0.2 |",
+        "| 10 digits, noise SD *x*: accuracy | 0.991 / 0.990 | **0.800** / 0.900 | 0.505 / 0.500 |",
+    ]

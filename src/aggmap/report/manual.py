@@ -5,6 +5,7 @@ next ``<!-- end -->`` is replaced by what the method ``NAME`` of `Blocks` return
 """
 
 import re
+import shlex
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from aggmap.results.reference import ORIGIN, Reference
 from aggmap.tsv import read_tsv
 
 _BLOCK = re.compile(r"(<!-- reference: (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
+_SHORTEST_SERIES = 3
 _FOLD = ["repeat", "fold"]
 _MAKERS = {"original": "The authors' package", "ours": "Ours"}
 
@@ -32,7 +34,7 @@ def derived_files(project: Path) -> dict[Path, str]:
     blocks = Blocks(project, verdicts["reproduction"], verdicts["conclusions"])
 
     def fill(match: re.Match[str]) -> str:
-        name, *arguments = match[2].split()
+        name, *arguments = shlex.split(match[2])
         return match[1] + getattr(blocks, name)(*arguments) + match[3]
 
     for page in [project / "README.md", *sorted((project / "docs").glob("*.md"))]:
@@ -99,6 +101,8 @@ class Blocks:
         """The published values that were measured as the paper did."""
         finding = claim_finding(self._claims)
         judged = self._claims[self._claims["verdict"].isin(["reproduced", "differs"])]
+        series_id = judged["claim"].str.extract(r"(.+)/[\d.]+$")[0]
+        in_series = series_id.map(series_id.value_counts()) >= _SHORTEST_SERIES
         rows = [
             [
                 *(row.description, METRIC_NAMES.get(row.metric, row.metric), f"{row.published:g}"),
@@ -108,22 +112,22 @@ class Blocks:
                 else "one seed",
                 row.verdict,
             ]
-            for row in judged.itertuples()
+            for row in judged[~in_series].itertuples()
         ]
         header = ["Value", "Metric", "Published", "Ours", "Range", "Verdict"]
         text = f"There are {len(self._claims)} claims. {finding.verdict}\n{finding.evidence}\n\n"
-        return text + _table(header, rows)
+        return text + _table(header, rows) + _series_tables(judged[in_series])
 
-    def scores(self, experiment: str, metric: str, study: str = "") -> str:
-        """Mean scores of the fullest stored run of an experiment, a row a method and level."""
+    def scores(self, title: str, experiment: str, metric: str, study: str = "") -> str:
+        """A section with the mean scores of an experiment's fullest stored run, if it has one."""
         runs = self._experiments[self._experiments["experiment"] == experiment][::-1]
         if not len(runs):
-            return "Not run.\n\n"
+            return ""
         run = runs.iloc[(runs["cut_down"] != "").argmin()]
         summary = self._reference.read("summary").merge(run[ORIGIN].to_frame().T)
         summary = summary[(summary["metric"] == metric) & (summary["study"] == study)]
         if not len(summary):
-            return "Not run.\n\n"
+            return ""
         methods = "`" + summary["method"] + "`"
         summary["name"] = methods + (", " + summary["level"] if study else "")
         means = summary.pivot_table("mean", "dataset", "name", sort=False)
@@ -133,7 +137,8 @@ class Blocks:
             means = means.T
         rows = ([name, *map(number, values)] for name, values in means.iterrows())
         label = f"**Cut down**: {run['cut_down']}.\n\n" if run["cut_down"] else ""
-        return label + _table([heading(METRIC_NAMES[metric]), *means.columns], rows)
+        table = _table([heading(METRIC_NAMES[metric]), *means.columns], rows)
+        return f"### {title}\n\n{label}{table}"
 
     def crossed(self) -> str:
         """COV-D with each maker's map under each maker's network, beside the paper's own folds."""
@@ -231,6 +236,25 @@ def _conclusion_row(row: Any, conclusion: rules.Conclusion, note: int | None) ->
         f"{row.wins} of {row.n_tasks}" if row.n_tasks > 1 else "",
         f"**{row.verdict}**" + (f", cut down ({note})" if note else ""),
     ]
+
+
+def _series_tables(claims: pd.DataFrame) -> str:
+    """Claims that differ only in a level, as one row. Rows with the same levels share a table."""
+    tables: dict[tuple[str, ...], list[list[str]]] = {}
+    for _, own in claims.groupby(claims["claim"].str.split("/").str[0], sort=False):
+        levels = tuple(own["claim"].str.partition("/")[2])
+        first = own.iloc[0]
+        title = re.sub(rf"(?<= ){re.escape(levels[0])}\b", "*x*", first["description"])
+        cells = [
+            f"{'**' * differs}{number(ours)}{'**' * differs} / {published:.3f}"
+            for ours, published, differs in zip(
+                own["ours"], own["published"], own["verdict"] == "differs", strict=True
+            )
+        ]
+        tables.setdefault(levels, []).append([f"{title}: {METRIC_NAMES[first['metric']]}", *cells])
+    key = "Below, each cell gives our value and then the published one. Ours is bold if it differs."
+    parts = [_table(["*x* =", *levels], rows) for levels, rows in tables.items()]
+    return f"{key}\n\n{''.join(parts)}" if parts else ""
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -80,6 +80,8 @@ def conclusion_sections(conclusions: pd.DataFrame | None) -> list[Section]:
 
 def lead_and_interval(row: Any) -> str:
     """For a row of conclusions.tsv."""
+    if abs(row.difference) >= 10:  # a count of features, not a score
+        return f"{row.difference:.0f} ({row.ci_low:.0f} to {row.ci_high:.0f})"
     return f"{number(row.difference)} ({interval(row.ci_low, row.ci_high)})"
 
 
