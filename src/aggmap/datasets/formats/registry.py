@@ -12,6 +12,7 @@ from aggmap.datasets.formats.errors import explain_read_errors
 from aggmap.datasets.formats.gct import is_gct, read_gct
 from aggmap.datasets.formats.geo import is_series_matrix, read_series_matrix
 from aggmap.datasets.formats.parquet import read_parquet
+from aggmap.datasets.formats.r import read_r
 from aggmap.datasets.formats.text import read_text
 from aggmap.datasets.formats.workbook import read_workbook
 from aggmap.datasets.parsing.grid import Grid
@@ -39,7 +40,8 @@ FORMATS: list[tuple[Recogniser, Reader]] = [
     (is_series_matrix, read_series_matrix),
     (_has_suffix(".xlsx", ".xlsm"), read_workbook),
     (_has_suffix(".parquet", ".pq"), read_parquet),
-    (_has_suffix(".xls", ".xlsb", ".ods", ".numbers", ".rds", ".rda", ".rdata", ".h5ad"), _refuse),
+    (_has_suffix(".rds", ".rda", ".rdata"), read_r),
+    (_has_suffix(".xls", ".xlsb", ".ods", ".numbers", ".h5ad"), _refuse),
 ]
 
 
