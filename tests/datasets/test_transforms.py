@@ -27,6 +27,7 @@ def transformed(table, transform):
         ("cpm", [1, 3, np.nan], [250_000, 750_000, np.nan]),
         (["cpm", "log10"], [5, 0.5, 44.5], [5, 4, np.log10(890_000)]),
         ({"name": "clip", "bound": 5}, [-9, -1, 36_893, np.nan], [-5, -1, 5, np.nan]),
+        (["floor", "log2p1"], [-9, 3, np.nan], [0, 2, np.nan]),
         (CLR, [np.nan, np.nan], [np.nan, np.nan]),
     ],
 )

@@ -175,14 +175,14 @@ $defs:
   Transform:
     anyOf:
     - description: The transform.
-      enum: [log2p1, log10, clr, cpm, clip]
+      enum: [log2p1, log10, clr, cpm, clip, floor]
       type: string
     - additionalProperties: false
       description: One step that changes each sample's values on their own.
       properties:
         name:
           description: The transform.
-          enum: [log2p1, log10, clr, cpm, clip]
+          enum: [log2p1, log10, clr, cpm, clip, floor]
           type: string
         pseudocount: {default: 0, description: 'For log10 and clr, what to add before taking logs.', minimum: 0,
           type: number}
@@ -205,6 +205,9 @@ properties:
     default: null
     description: The name in reports.
   credit: {default: '', description: 'Who made the data, and under which terms.', type: string}
+  omics: {default: '', description: 'The kind of measurements, such as proteomics.', type: string}
+  caveat: {default: '', description: A reason for doubt that the files do not show. It becomes a warning.,
+    type: string}
   base:
     anyOf:
     - {type: string}
@@ -360,6 +363,8 @@ properties:
     - {type: 'null'}
     default: null
     description: The table's column that the label file's ids match, if not the sample ids.
+  labels_in_order: {default: false, description: 'Downloaded labels have no ids, and follow the order
+      of the samples.', type: boolean}
   allow_unmatched: {default: false, description: Go on although each file has ids that the other lacks.,
     type: boolean}
   where:
@@ -386,9 +391,24 @@ properties:
     - {type: integer}
     - {type: number}
     - {type: boolean}
+    - items:
+        anyOf:
+        - {type: string}
+        - {type: integer}
+        - {type: number}
+        - {type: boolean}
+      minItems: 1
+      type: array
     - {type: 'null'}
     default: null
-    description: The column of patients, whom no fold splits; false if samples are independent.
+    description: The column of patients, whom no fold splits, or several that name them together; false
+      if samples are independent.
+  group_pattern:
+    anyOf:
+    - {type: string}
+    - {type: 'null'}
+    default: null
+    description: A regular expression whose groups are the part of `group` that names the patient.
   one_per_group: {default: false, description: 'Keep only each group''s first sample, by id.', type: boolean}
   folds:
     anyOf:
@@ -455,6 +475,8 @@ properties:
       type: array
     default: []
     description: Columns or rows of the table to leave out.
+  drop_constant: {default: false, description: Leave out the features that have one value in all samples.,
+    type: boolean}
   keep:
     anyOf:
     - anyOf:

@@ -7,6 +7,7 @@ from math import inf
 
 import pandas as pd
 
+from aggmap.datasets.grouping import group_names
 from aggmap.datasets.parsing.names import as_number, canonical_form, find_name, require_name
 from aggmap.datasets.samples import Samples
 from aggmap.datasets.vocabulary import means_no_label, reference_rank
@@ -37,7 +38,7 @@ def choose_samples(samples: Samples, entry: DatasetSpec) -> tuple[pd.Series, tup
         samples.set_aside(others, f"labelled {listing(sorted(set(labels[others])))}")
 
     if entry.one_per_group:
-        groups = samples.column(entry.group, "group")
+        groups = group_names(samples, entry)
         later = groups.sort_index().duplicated().reindex(groups.index)
         samples.set_aside(later, f"to leave one for each {groups.name}")
 

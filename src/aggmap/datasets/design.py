@@ -7,6 +7,7 @@ import pandas as pd
 import scipy
 
 from aggmap.datasets.classes import values_of
+from aggmap.datasets.grouping import group_names
 from aggmap.datasets.parsing.ids import PATIENT_NAME
 from aggmap.datasets.parsing.names import canonical_form, find_name
 from aggmap.datasets.parsing.numbers import MISSING
@@ -133,7 +134,8 @@ def _refuse_repeated_patients(samples: Samples, entry: DatasetSpec, groups: pd.S
 
 
 def column_without_gaps(samples: Samples, entry: DatasetSpec, key: str) -> pd.Series:
-    column = samples.column(entry.sample_columns[key], key)
+    name = entry.sample_columns[key]
+    column = group_names(samples, entry) if key == "group" else samples.column(name, key)
     if (unknown := column.isin(MISSING)).any():
         raise InputError(
             f"{samples.source}: {column.name!r}, which `{key}` names, is missing for "

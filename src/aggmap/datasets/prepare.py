@@ -14,6 +14,7 @@ from aggmap.datasets.covariates import read_batches, read_covariates
 from aggmap.datasets.design import check_test_sets, read_folds, read_groups, row_digests
 from aggmap.datasets.features import feature_groups, listed_features
 from aggmap.datasets.formats.registry import open_sheet
+from aggmap.datasets.in_order import name_in_order, read_unnamed_labels
 from aggmap.datasets.join import join_labels, read_labels
 from aggmap.datasets.leaks import refuse_leaks
 from aggmap.datasets.parsing.ids import check_id_key
@@ -63,6 +64,10 @@ def _prepare(entry: DatasetSpec, downloads: Path) -> Dataset:
     samples = _read(entry, downloads)
     samples.set_aside(samples.values.isna().all(axis=1), "without any value")
     labels, classes = choose_samples(samples, entry)
+    if entry.caveat:
+        samples.warnings.append(entry.caveat)
+    if entry.drop_constant:
+        _drop_constant_features(samples)
     if entry.table and not entry.format:
         refuse_leaks(samples, labels, entry)
         warn_of_lone_separators(samples, labels, entry)
@@ -129,7 +134,11 @@ def _read(entry: DatasetSpec, downloads: Path) -> Samples:
         )
 
     sheets = [open_sheet(*file, entry, need_values=False) for file in label_files]
-    labels = read_labels(sheets, entry) if sheets else None
+    labels = None
+    if sheets:
+        labels = (
+            read_unnamed_labels(sheets) if entry.labels_in_order else read_labels(sheets, entry)
+        )
     if entry.firehose:
         archives = {cohort: downloads / firehose_path(cohort) for cohort in entry.firehose}
         samples = read_firehose(archives, choose)
@@ -145,6 +154,7 @@ def _read(entry: DatasetSpec, downloads: Path) -> Samples:
     if entry.features:
         samples.values = samples.values[choose(samples.values.columns)]
     if labels is not None:
+        labels = name_in_order(labels, samples) if entry.labels_in_order else labels
         join_labels(samples, labels, sheets, entry)
     return samples
 
@@ -170,6 +180,16 @@ def _stack_tables(parts: list[Samples], entry: DatasetSpec) -> Samples:
             f"{source} share the sample ids {listing(values.index[repeated])}. Rename them."
         )
     return Samples(source, values, metadata, [note for part in parts for note in part.notes])
+
+
+def _drop_constant_features(samples: Samples) -> None:
+    """No fold could learn from them, so leaving them out of all folds at once leaks nothing."""
+    varies = samples.values.min() < samples.values.max()
+    if not varies.any():
+        raise InputError(f"{samples.source}: `drop_constant` leaves no feature.")
+    if not varies.all():
+        samples.notes.append(f"Left out {(~varies).sum():,} features that never vary.")
+        samples.values = samples.values.loc[:, varies]
 
 
 def _transformed(values: pd.DataFrame, entry: DatasetSpec, source: str) -> pd.DataFrame:

@@ -54,6 +54,8 @@ def _apply(step: Transform, values: np.ndarray, block: pd.DataFrame) -> np.ndarr
 
     if step.bound is not None:
         return values.clip(-step.bound, step.bound)
+    if name == "floor":
+        return values.clip(0)
     refuse(values < 0, "Negative values suggest a table on a log scale: remove `transform`.")
     if name == "log2p1":
         return np.log2(values + 1)

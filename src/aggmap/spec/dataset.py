@@ -30,7 +30,7 @@ Sha256 = Annotated[str, Matching(r"^[0-9a-f]{64}$", "a SHA-256 or null.")]
 # The keys that leave the prepared table as it is.
 AFTER_PREPARING = (
     *("title", "credit", "predict", "layout", "max_features", "min_variance"),
-    *("extrapolate", "pictures_only", "published"),
+    *("extrapolate", "pictures_only", "published", "omics"),
 )
 
 
@@ -60,7 +60,7 @@ class Transform(ShortSpec):
     """One step that changes each sample's values on their own."""
 
     short_key = "name"
-    name: Literal["log2p1", "log10", "clr", "cpm", "clip"] = key("The transform.", ...)
+    name: Literal["log2p1", "log10", "clr", "cpm", "clip", "floor"] = key("The transform.", ...)
     pseudocount: Number = key("For log10 and clr, what to add before taking logs.", 0, ge=0)
     bound: Number | None = key("For clip, the largest size of a value.", gt=0)
 
@@ -118,6 +118,8 @@ class DatasetSpec(Spec):
 
     title: str | None = key("The name in reports.")
     credit: str = key("Who made the data, and under which terms.", "")
+    omics: str = key("The kind of measurements, such as proteomics.", "")
+    caveat: str = key("A reason for doubt that the files do not show. It becomes a warning.", "")
     base: str | None = key("Another dataset, whose keys hold where this entry has none.")
 
     # Where the values are
@@ -168,14 +170,21 @@ class DatasetSpec(Spec):
     join_on: Name | None = key(
         "The table's column that the label file's ids match, if not the sample ids."
     )
+    labels_in_order: bool = key(
+        "Downloaded labels have no ids, and follow the order of the samples.", False
+    )
     allow_unmatched: bool = key("Go on although each file has ids that the other lacks.", False)
     where: dict[Name, Names] = key(
         "Keep only samples with one of these values in each of these columns.", {}
     )
 
     # Holding out
-    group: Name | None = key(
-        "The column of patients, whom no fold splits; false if samples are independent."
+    group: Name | Annotated[list[Name], Field(min_length=1)] | None = key(
+        "The column of patients, whom no fold splits, or several that name them together; false "
+        "if samples are independent."
+    )
+    group_pattern: str | None = key(
+        "A regular expression whose groups are the part of `group` that names the patient."
     )
     one_per_group: bool = key("Keep only each group's first sample, by id.", False)
     folds: Name | None = key("The column of your own folds.")
@@ -188,6 +197,7 @@ class DatasetSpec(Spec):
 
     # Features
     drop: Names = key("Columns or rows of the table to leave out.", [])
+    drop_constant: bool = key("Leave out the features that have one value in all samples.", False)
     keep: Names = key("Real features that look like an id or the label.", [])
     features: File | None = key("A file that lists the only features to use.")
     feature_pattern: str = key(
@@ -229,11 +239,18 @@ class DatasetSpec(Spec):
         return self.id or []
 
     @property
+    def group_columns(self) -> list[Name]:
+        if self.group is None or self.group is False:
+            return []
+        return self.group if isinstance(self.group, list) else [self.group]
+
+    @property
     def sample_columns(self) -> dict[str, Name]:
         """The columns that describe samples, by the key that names each."""
         named = {
             "label": self.label,
-            "group": None if self.group is False else self.group,
+            "group": next(iter(self.group_columns), None),
+            **{f"group: {column}": column for column in self.group_columns[1:]},
             "folds": self.folds,
             "leave_out": self.leave_out,
             "join_on": self.join_on,
@@ -262,6 +279,13 @@ class DatasetSpec(Spec):
     def _check_dependent_keys(self) -> Self:
         if self.one_per_group and "group" not in self.sample_columns:
             raise ValueError("`one_per_group` needs a column under `group`.")
+        if self.group_pattern is not None and not self.group_columns:
+            raise ValueError("`group_pattern` needs a column under `group`, such as `sample`.")
+        if self.labels_in_order and not (self.labels and self.download):
+            raise ValueError(
+                "`labels_in_order` is for public files under `labels` and `download`, whose "
+                "checksums fix their order. Give your own label file a column of sample ids."
+            )
         if self.join_on is not None and not self.labels:
             raise ValueError("`join_on` needs a file under `labels`.")
         return self

@@ -15,6 +15,7 @@ _TRANSFORMS = {
     "log10": "transformed to their log10",
     "clr": "transformed to centred log-ratios",
     "cpm": "scaled to counts per million",
+    "floor": "raised to 0 where negative",
 }
 _VARIANTS = {
     "median": "the feature's median",
