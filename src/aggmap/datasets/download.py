@@ -1,23 +1,22 @@
 """Fetch one public file, from the mirror folder or the web, and keep it only if it is whole."""
 
 import gzip
+import hashlib
 import os
+import re
 import shutil
 import sys
-import time
 import zlib
 from collections.abc import Mapping
+from http import HTTPStatus
 from pathlib import Path
 
-import pooch
-import requests
-
 from aggmap.datasets.sources import RemoteFile
-from aggmap.errors import InputError
+from aggmap.datasets.transfer import BUSY, TransferError, fetch, fetch_text
+from aggmap.errors import InputError, listing
 from aggmap.files import atomic_write, sha256_of
 
-_PAUSES = (0, 2, 8)  # seconds before each round of attempts
-_TIMEOUT = (10, 60)  # seconds to connect, and between two pieces of the reply
+_TRIES_FOR_A_SOUND_FILE = 2
 _PIECE = 1 << 20
 
 
@@ -39,42 +38,43 @@ def download(name: str, remote: RemoteFile, target: Path) -> None:
         print(f"{target} {fault}: fetching it again.")
     target.parent.mkdir(parents=True, exist_ok=True)
     mirror = os.environ.get("AGGMAP_MIRROR")
-    with atomic_write(target) as partial:
-        if mirror and (copy := Path(mirror).expanduser() / name).is_file():
+    if mirror and (copy := Path(mirror).expanduser() / name).is_file():
+        with atomic_write(target) as partial:
             shutil.copyfile(copy, partial)
             if fault := _fault(partial, name, remote.sha256):
                 raise InputError(f"{copy} {fault}. Replace it with {remote.urls[0]}")
-        elif failures := _fetch_any(name, remote, partial):
-            raise InputError(_advice(name, failures, mirror))
+    elif failures := _fetch_any(name, remote, target):
+        raise InputError(_advice(name, remote, failures, mirror))
 
 
-def _fetch_any(name: str, remote: RemoteFile, partial: Path) -> dict[str, str]:
+def _fetch_any(name: str, remote: RemoteFile, target: Path) -> dict[str, TransferError]:
     """Return nothing once an address has served the file, or else why each one failed."""
-    # Not `pooch.retrieve`, whose files only their owner can read: colleagues share downloads/.
-    fetch = pooch.HTTPDownloader(
-        progressbar=True,
-        chunk_size=_PIECE,
-        timeout=_TIMEOUT,
-        headers={"Accept-Encoding": "identity"},
-    )
     print(f"Downloading {name}", file=sys.stderr)
-    failures = {}
-    for pause in _PAUSES:
-        time.sleep(pause)
-        for url in remote.urls:
-            try:
-                fetch(url, partial, None)
-            except requests.RequestException as error:
-                failures[url] = (
-                    f"no connection, or it broke off ({type(error).__name__})"
-                    if error.response is None
-                    else f"the server answered {error.response.status_code}"
-                )
-            else:
-                if not (fault := _fault(partial, name, remote.sha256)):
-                    return {}
-                failures[url] = f"the file {fault}"
+    # No address is waited for while another is untried.
+    attempts = [(url, False) for url in remote.urls[:-1]]
+    attempts += [(url, True) for url in reversed(remote.urls)]
+    failures: dict[str, TransferError] = {}
+    for url, patient in attempts:
+        if url in failures and failures[url].status not in (None, *BUSY):
+            continue
+        try:
+            _fetch_sound_file(name, remote, url, target, patient)
+        except TransferError as error:
+            failures[url] = error
+        else:
+            return {}
     return failures
+
+
+def _fetch_sound_file(name: str, remote: RemoteFile, url: str, target: Path, patient: bool) -> None:
+    for _ in range(_TRIES_FOR_A_SOUND_FILE):
+        partial = fetch(url, target, patient=patient)
+        fault = _fault(partial, name, remote.sha256) or _md5_fault(partial, remote.md5_url)
+        if not fault:
+            partial.replace(target)
+            return
+        partial.unlink()
+    raise TransferError(f"the file {fault}", HTTPStatus.OK)
 
 
 def _fault(path: Path, name: str, sha256: str | None) -> str | None:
@@ -95,12 +95,48 @@ def _fault(path: Path, name: str, sha256: str | None) -> str | None:
     return None
 
 
-def _advice(name: str, failures: Mapping[str, str], mirror: str | None) -> str:
+def _md5_fault(path: Path, md5_url: str | None) -> str | None:
+    """As `_fault`, by the checksum that the file's host publishes, if it does."""
+    if not md5_url:
+        return None
+    if not (published := re.match(r"\s*([0-9a-f]{32})\b", fetch_text(md5_url).lower())):
+        print(f"No checksum at {md5_url}: going on without it.", file=sys.stderr)
+        return None
+    with path.open("rb") as file:
+        found = hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
+    return None if found == published[1] else f"has MD5 {found}, not the published {published[1]}"
+
+
+def _advice(
+    name: str, remote: RemoteFile, failures: Mapping[str, TransferError], mirror: str | None
+) -> str:
     tried = "".join(f"\n  {url}\n    {why}" for url, why in failures.items())
+    statuses = {failure.status for failure in failures.values()}
+    if remote.geo_folder and statuses == {HTTPStatus.NOT_FOUND}:
+        return f"Could not download {name}:{tried}\n{_geo_advice(remote.geo_folder)}"
+    if statuses == {None}:
+        start = "If this machine is offline, fetch the file on another"
+    elif statuses & set(BUSY):
+        start = "Try again later, which keeps what has been downloaded. Or fetch the file elsewhere"
+    elif statuses == {HTTPStatus.NOT_FOUND}:
+        start = "The address is wrong, or the file has moved. If you can find it"
+    else:
+        start = "Fetch the file in a browser"
     place = Path(mirror or "FOLDER") / name
     setting = "" if mirror else ", set the environment variable AGGMAP_MIRROR=FOLDER"
     return (
-        f"Could not download {name} in {len(_PAUSES)} attempts:{tried}\n"
-        f"If this machine is offline, fetch the file on another, save it as {place}{setting} "
-        "and run the same command again."
+        f"Could not download {name}:{tried}\n"
+        f"{start}, save it as {place}{setting} and run the same command again."
+    )
+
+
+def _geo_advice(folder: str) -> str:
+    offered = sorted(set(re.findall(r"(GSE\d+(?:-GPL\d+)?)_series_matrix", fetch_text(folder))))
+    if len(offered) > 1:
+        return f"This series has several platforms. Set `geo` to one of {listing(offered, 30)}."
+    if offered:
+        return f"This series has one matrix. Set `geo` to {listing(offered)}."
+    return (
+        "Check the accession, and that the series is public. If it has several platforms, "
+        "name one of them, as in `geo: GSE781-GPL96`."
     )

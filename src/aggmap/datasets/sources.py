@@ -15,10 +15,20 @@ _FIREHOSE_ARCHIVE = (
 
 @dataclass(frozen=True)
 class RemoteFile:
-    """The addresses of a public file, to be tried in turn, and its checksum if one is known."""
+    """The addresses of a public file, to be tried in turn, and its checksum if one is known.
+
+    Attributes
+    ----------
+    md5_url : str, optional
+        Where its host may publish a checksum.
+    geo_folder : str, optional
+        For a GEO series, the page that lists its matrices, one for each platform.
+    """
 
     urls: list[str]
     sha256: str | None = None
+    md5_url: str | None = None
+    geo_folder: str | None = None
 
 
 def remote_files(entry: DatasetSpec) -> dict[str, RemoteFile]:
@@ -40,10 +50,11 @@ def remote_files(entry: DatasetSpec) -> dict[str, RemoteFile]:
     if entry.geo:
         series, path = entry.geo.partition("-")[0], geo_path(entry.geo)
         folder = _GEO.format(stem="GSE" + series.removeprefix("GSE")[:-3], series=series)
-        files[path] = RemoteFile([folder + Path(path).name])
+        files[path] = RemoteFile([folder + Path(path).name], geo_folder=folder)
     for cohort in entry.firehose:
         path = firehose_path(cohort)
-        files[path] = RemoteFile([_FIREHOSE.format(cohort=cohort) + Path(path).name])
+        url = _FIREHOSE.format(cohort=cohort) + Path(path).name
+        files[path] = RemoteFile([url], md5_url=f"{url}.md5")
     return files
 
 

@@ -249,7 +249,9 @@ smith_brca_stage:
   credit: Smith et al. (2020) BMC Bioinformatics 21:119; recount2; CC BY 4.0
   download:
     tcga-sg:
-      url: https://ndownloader.figshare.com/files/14546420
+      url:
+        - https://ndownloader.figshare.com/files/14546420
+        - https://api.figshare.com/v2/file/download/14546420
       files: {tasks_all_clr.tar.gz: null}
     tcga-sg/genes:
       url: https://raw.githubusercontent.com/shenwanxiang/bidd-aggmap/a5b82316b2107c3d8f3e1924185388f11061bad2/paper/02_transcriptome/ML/03_get_results/feature%20points_17970_correlation_umap_scatter.html
