@@ -140,3 +140,19 @@ def test_levels_that_are_whole_numbers_among_fractions_keep_their_tests(results)
 )
 def test_rounding_never_makes_a_score_look_perfect(value, text):
     assert number(value) == text
+
+
+def test_the_first_lines_name_the_outcome_the_design_and_each_studys_answer(results):
+    answers = {point.lead_in: point.text for point in first_finding(results).points}
+    assert answers["What was studied?"] == (
+        "The outcome is 'label', with 100 well and 100 ill samples; the positive class is ill. "
+        "Scores were estimated by stratified 5-fold cross-validation."
+    )
+    assert answers["Do more channels help?"] == told(results, "channels")
+
+
+def test_the_first_lines_name_the_stable_markers_alone(results):
+    table = results.tables["biomarkers"]
+    overwrite(results, "biomarkers", stable=(table["feature"] == "f3") & (table["method"] == "A"))
+    texts = [point.text for point in first_finding(results).points]
+    assert any(text.startswith("A has 1 stable marker: f3.") for text in texts)

@@ -11,15 +11,24 @@ class Text:
     lead_in: str = ""
     warning: bool = False
 
+    @property
+    def opening(self) -> str:
+        """The lead-in as a sentence."""
+        return self.lead_in if self.lead_in.endswith("?") else f"{self.lead_in}."
+
 
 @dataclass(frozen=True)
 class Finding:
-    """An answer in one sentence. ``size`` says how much data it rests on."""
+    """An answer in one sentence. ``size`` says how much data it rests on.
+
+    ``points`` follow it, each on a line of its own: failures, and the answers to other questions.
+    """
 
     subject: str
     size: str
     verdict: str
     evidence: str = ""
+    points: tuple[Text, ...] = ()
 
     @property
     def text(self) -> str:

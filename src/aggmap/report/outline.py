@@ -10,7 +10,7 @@ from aggmap.paper.questions import audit_questions
 from aggmap.report.blocks import Block, Finding, Outline, Section, Text
 from aggmap.report.gallery import Gallery
 from aggmap.report.render import to_html, to_markdown
-from aggmap.report.results import DatasetResults, ExperimentResults, Results
+from aggmap.report.results import ExperimentResults, Results
 from aggmap.report.style import STYLE
 from aggmap.report.topics import (
     audit,
@@ -23,8 +23,8 @@ from aggmap.report.topics import (
     methods,
     ranks,
     records,
-    verdict,
 )
+from aggmap.report.topics.findings import dataset_finding
 
 _MOST_EXPERIMENTS_UNFOLDED = 2
 
@@ -89,24 +89,12 @@ def _on_the_paper(results: Results) -> tuple[list[Finding], list[Section]]:
 
 
 def experiment_findings(experiment: ExperimentResults) -> list[Finding]:
-    findings = [_dataset_finding(run) for run in experiment.datasets]
+    findings = [dataset_finding(run) for run in experiment.datasets]
     if not experiment.record.ranking:
         return findings
     results, metric = experiment.results, experiment.record.ranking.metric
     titles, metric_title = results.methods.titles, results.metrics[metric].title
     return [ranks.rank_finding(ranks.mean_ranks(experiment), titles, metric_title), *findings]
-
-
-def _dataset_finding(run: DatasetResults) -> Finding:
-    if "summary" in run.tables:
-        return verdict.comparison_finding(run)
-    if conclusion := next(iter(run.record.conclusions.values()), None):
-        return run.finding(conclusion.verdict, conclusion.evidence)
-    if run.is_unfinished:
-        return run.finding("No results yet.")
-    if not run.record.pictures_only:
-        return run.finding("No methods were compared; the studies below have the scores.")
-    return run.finding("Mapped for pictures only; no method was scored.")
 
 
 def _experiment_sections(

@@ -45,10 +45,12 @@ def _paragraphs(parts: Iterable[Block], level: int) -> Iterator[str]:
                 yield f"{'#' * level} {_escape(title)}"
                 yield from _paragraphs(contents, level + 1)
             case Text(text, lead_in, warning):
-                words = f"**{_escape(lead_in)}.** {_escape(text)}" if lead_in else _escape(text)
+                opening = f"**{_escape(block.opening)}** " if lead_in else ""
+                words = opening + _escape(text)
                 yield f"> {words}" if warning else words
             case blocks.Finding(subject, size):
                 yield f"**{_escape(subject)}** ({_escape(size)}). {_escape(block.text)}"
+                yield from _paragraphs(block.points, level)
             case Table(caption):
                 yield f"*{_escape(caption)}*"
                 yield _grid(block) if block.rows else "There are none."

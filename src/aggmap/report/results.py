@@ -1,6 +1,6 @@
 """A results folder as the report sees it: by experiment, and within that by dataset."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -129,6 +129,12 @@ class DatasetResults:
         """The methods that have a score, best first."""
         means = self.scores(self.metric)["mean"].round(12)
         return list(means.sort_values(ascending=False, kind="stable").index)
+
+    def best_of(self, methods: Iterable[str]) -> str:
+        """The one that leads in the comparison, and without a comparison the first."""
+        candidates = list(dict.fromkeys(methods))
+        ranking = self.ranking if "summary" in self.tables else []
+        return next((method for method in ranking if method in candidates), candidates[0])
 
     def scores(self, metric: str) -> pd.DataFrame:
         """The summary of one metric, indexed by method."""

@@ -96,7 +96,7 @@ class Manuscript:
         yield f"Each sample's values were {transforms}."
 
         strict = experiment.protocol == "strict"
-        designs = _by_dataset(datasets, lambda dataset: _design(dataset, strict))
+        designs = _by_dataset(datasets, lambda dataset: design_phrase(dataset, strict))
         yield f"Performance was estimated {designs}, with the same splits for every method."
         if strict:
             yield "All of the workflow's further steps were fitted without the test samples."
@@ -188,7 +188,7 @@ def _by_dataset(datasets: Datasets, describe: Callable[[DatasetRecord], str]) ->
     return series(f"{description} (for {series(names)})" for description, names in titles.items())
 
 
-def _design(dataset: DatasetRecord, strict: bool) -> str:
+def design_phrase(dataset: DatasetRecord, strict: bool) -> str:
     design = {
         "cv": f"by {'stratified ' if strict else ''}{dataset.outer}-fold cross-validation",
         "folds": f"on {counted(dataset.outer, 'predefined fold')}",

@@ -1,0 +1,79 @@
+"""A dataset's first lines: the verdict, what it rests on, and each study's answer."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from aggmap.report.blocks import Finding, Text
+from aggmap.report.results import DatasetResults
+from aggmap.report.topics import biomarkers, levels, verdict
+from aggmap.report.topics.methods import design_phrase
+from aggmap.report.wording import counted, series
+
+# With more datasets, the answers would bury the verdicts. Each stands in its own section too.
+_MOST_DATASETS_WITH_ANSWERS = 4
+_MOST_MARKERS = 8
+
+
+def dataset_finding(run: DatasetResults) -> Finding:
+    if "summary" in run.tables:
+        finding = verdict.comparison_finding(run)
+    elif conclusion := next(iter(run.record.conclusions.values()), None):
+        return run.finding(conclusion.verdict, conclusion.evidence)
+    elif run.is_unfinished:
+        return run.finding("No results yet.")
+    elif run.record.pictures_only:
+        return run.finding("Mapped for pictures only; no method was scored.")
+    else:
+        finding = run.finding("No methods were compared; the studies have the scores.")
+    if len(run.experiment.datasets) > _MOST_DATASETS_WITH_ANSWERS:
+        return finding
+    return replace(finding, points=(*finding.points, _what_was_studied(run), *_answers(run)))
+
+
+def _what_was_studied(run: DatasetResults) -> Text:
+    record = run.record
+    counts = [f"{count:,} {name}" for name, count in record.classes.items()]
+    text = f"The outcome is {record.entry['label']!r}, with {series(counts, most=6)} samples"
+    if record.n_groups < record.n_samples:
+        text += f" from {counted(record.n_groups, 'patient or group', 'patients or groups')}"
+    if len(counts) == 2:
+        text += f"; the positive class is {run.classes[-1]}"
+    design = design_phrase(record, run.experiment.record.protocol == "strict")
+    return Text(f"{text}. Scores were estimated {design}.", "What was studied?")
+
+
+def _answers(run: DatasetResults) -> Iterator[Text]:
+    """In a study's own words if it has any, and else the extremes of its levels."""
+    for name, study in run.experiment.results.provenance.studies.items():
+        if name in _ANSWERS:
+            answer = _ANSWERS[name](run)
+        elif conclusion := run.record.conclusions.get(name):
+            answer = f"{conclusion.verdict} {conclusion.evidence}".strip()
+        elif study.column and name in run.tables:
+            answer = levels.study_finding(levels.LevelStudy(name, study), run)
+        else:
+            continue
+        if answer:
+            yield Text(answer, study.question or study.title)
+
+
+def _stable_markers(run: DatasetResults) -> str:
+    if "biomarkers" not in run.tables:
+        return ""
+    table = run.tables["biomarkers"]
+    method = run.best_of(table["method"])
+    title = run.methods.titles[method]
+    rows = table[(table["method"] == method) & table["stable"]]
+    stable = rows.sort_values("importance", ascending=False)["feature"].unique()
+    if not len(stable):
+        return f"No feature of {title} is stable between the folds."
+    text = f"{title} has {counted(len(stable), 'stable marker')}: {series(stable, _MOST_MARKERS)}."
+    trusted, why = biomarkers.agreement_finding(run, method)
+    return text if trusted else f"{text} {why}"
+
+
+# Answers that need more than the study's own table, which is all that `Study.conclude` sees.
+# Each is empty for a dataset without the study's results.
+_ANSWERS: dict[str, Callable[[DatasetResults], str]] = {
+    "explain": _stable_markers,
+}
