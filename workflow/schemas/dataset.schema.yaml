@@ -289,10 +289,32 @@ properties:
     - {type: 'null'}
     default: null
     description: The decimal mark, where 1.234 could be either.
+  id_pattern:
+    anyOf:
+    - {type: string}
+    - {type: 'null'}
+    default: null
+    description: A regular expression whose first group is the id within a sample's name in the table.
+  missing:
+    anyOf:
+    - anyOf:
+      - {type: string}
+      - {type: integer}
+      - {type: number}
+      - {type: boolean}
+    - items:
+        anyOf:
+        - {type: string}
+        - {type: integer}
+        - {type: number}
+        - {type: boolean}
+      type: array
+    default: []
+    description: Further values that mean "not measured". Text may hold wildcards.
   duplicates:
     default: refuse
     description: What to do with a sample or feature name that occurs again.
-    enum: [refuse, first]
+    enum: [refuse, first, sum, mean, number]
     type: string
   format:
     anyOf:
@@ -474,7 +496,7 @@ properties:
         - {type: boolean}
       type: array
     default: []
-    description: Columns or rows of the table to leave out.
+    description: Columns or rows of the table to leave out; * and ? are wildcards.
   drop_constant: {default: false, description: Leave out the features that have one value in all samples.,
     type: boolean}
   keep:
@@ -536,6 +558,17 @@ properties:
       type: array
     default: []
     description: What to do to each sample's values, in order.
+  min_detected:
+    anyOf:
+    - {exclusiveMinimum: 0, maximum: 1, type: number}
+    - {type: 'null'}
+    default: null
+    description: In each fold, keep the features that are neither missing nor 0 in this share of samples.
+  impute:
+    default: median
+    description: What replaces a missing value, learnt in each fold.
+    enum: [median, half_minimum, minimum, zero]
+    type: string
   max_features:
     anyOf:
     - {minimum: 1, type: integer}

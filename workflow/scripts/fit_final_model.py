@@ -20,4 +20,5 @@ with job() as snakemake, resumable(snakemake) as progress:
         transform=entry.to_dict().get("transform"),
         chosen=dict(trained.chosen),
         ranges=TrainingRanges.of(dataset.table, entry.transform),
+        missing_codes=dataset.missing_codes,
     ).save(snakemake.output.model)

@@ -79,7 +79,7 @@ def train(
         model = fitter.fit(chosen, (table, training.codes))
     seconds = progress.cpu_seconds() - started
     features = geometry.features if geometry else list(table.columns)
-    steps = model_steps(model, method, features)
+    steps = model_steps(model, method, dataset.table.iloc[fold.train])
     record = FitRecord(
         "inner_models" if fitter.keeps_inner_models else "refitted",
         n_features=steps[-1].n_features if steps else len(features),
@@ -111,7 +111,7 @@ def fold_fitter(
 ) -> Fitter:
     method, make_layout, groups = cell.method, None, None
     if method.layout and geometry:
-        make_layout = layout_maker(method.layout, geometry, dataset, cell.prefit.all_samples)
+        make_layout = layout_maker(method, geometry, dataset, cell.prefit.all_samples)
     if dataset.feature_groups is not None:
         groups = pd.Series(dataset.feature_groups, dataset.table.columns)
     sample_groups = (

@@ -1,8 +1,8 @@
 """Final models: refitted on all labelled samples, saved, and used on new ones."""
 
 import pickle
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import cloudpickle
@@ -13,6 +13,7 @@ import sklearn
 from aggmap.archive import Arrays, StrPath, add_prefix, read_archive, strip_prefix, write_archive
 from aggmap.benchmark.fitting import predict
 from aggmap.columns import as_pandas, match_columns, refuse_empty_samples
+from aggmap.datasets.missing import blank_codes
 from aggmap.datasets.ranges import TrainingRanges
 from aggmap.datasets.transforms import apply_transform
 from aggmap.errors import InputError
@@ -43,6 +44,8 @@ class FinalModel:
         The setting that inner folds chose.
     ranges : TrainingRanges or None
         What the training samples were like. Files of format version 1 have none.
+    missing_codes : list of float
+        The numbers that mean "not measured" in the training file, and so in new samples.
 
     Examples
     --------
@@ -56,6 +59,7 @@ class FinalModel:
     transform: Any
     chosen: dict[str, Any]
     ranges: TrainingRanges | None = None
+    missing_codes: list[float] = field(default_factory=list)
 
     def predict_proba(self, table: pd.DataFrame, *, extrapolate: bool = False) -> pd.DataFrame:
         """Samples x classes, for a table in the units of the training file.
@@ -65,7 +69,7 @@ class FinalModel:
         """
         ranges = None if extrapolate else self.ranges
         steps = DatasetSpec(transform=self.transform or []).transform
-        prepared = prepare_new_samples(table, self.features, steps, ranges)
+        prepared = prepare_new_samples(table, self.features, steps, ranges, self.missing_codes)
         probabilities = predict(self.model, prepared, len(self.classes))
         return pd.DataFrame(probabilities, prepared.index, self.classes)
 
@@ -76,6 +80,7 @@ class FinalModel:
         """Both AggMapNets are saved as plain arrays, also within an ensemble; others as pickles."""
         settings, arrays = _state(self.model)
         settings |= {name: getattr(self, name) for name in _PLAIN_FIELDS}
+        settings["missing_codes"] = self.missing_codes
         if self.ranges:
             settings["ranges"], bounds = self.ranges.state()
             arrays |= add_prefix("ranges/", bounds)
@@ -86,6 +91,7 @@ class FinalModel:
         """Open a saved model. A baseline needs ``allow_pickle``, since a pickle can run code."""
         settings, arrays = read_archive(path, _KIND, _VERSION)
         rest = {name: settings[name] for name in _PLAIN_FIELDS}
+        rest["missing_codes"] = settings.get("missing_codes", [])
         if "ranges" in settings:
             rest["ranges"] = TrainingRanges(**settings["ranges"], **strip_prefix("ranges/", arrays))
         return cls(_from_state(settings, arrays, allow_pickle), **rest)
@@ -96,9 +102,10 @@ def prepare_new_samples(
     features: list[str],
     transform: list[Transform],
     ranges: TrainingRanges | None,
+    missing_codes: Sequence[float] = (),
 ) -> pd.DataFrame:
     """The table as a model takes it. Samples that the model cannot judge are refused."""
-    matched = match_columns(as_pandas(table), features)
+    matched = blank_codes(match_columns(as_pandas(table), features), missing_codes)
     refuse_empty_samples(matched)
     prepared = apply_transform(matched, transform)
     if ranges:

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from aggmap.benchmark.preprocessing import detection_steps
 from aggmap.spec.fit_record import Step
 from aggmap.spec.method import Method
 
@@ -22,10 +24,16 @@ def searched_parameters(method: Method) -> tuple[str, ...]:
     )
 
 
-def model_steps(model: Any, method: Method, features: Sequence[str]) -> tuple[Step, ...]:
-    """The steps of a model that the engine fitted on a table with the columns ``features``."""
+def model_steps(model: Any, method: Method, training: pd.DataFrame) -> tuple[Step, ...]:
+    """The steps of a model that the engine fitted in a fold with the rows ``training``."""
+    features = list(training.columns)
     if method.layout:
-        return tuple(_layout_steps(model.layout_)) if hasattr(model, "layout_") else ()
+        if not hasattr(model, "layout_"):
+            return ()
+        # These came before the fold's geometry.
+        first = [(name, step.fit(training)) for name, step in detection_steps(method.detection)[:1]]
+        detected = [it for it in pipeline_steps(first, features) if it.kind == "detect"]
+        return *detected, *_layout_steps(model.layout_)
     steps = getattr(model, "steps", [("", None)])
     # Without steps of the engine's, the model is the user's estimator, which may have its own.
     return pipeline_steps(steps[:-1], features) if steps[-1][0] == "estimator" else ()
@@ -39,8 +47,11 @@ def pipeline_steps(steps: Sequence[tuple[str, Any]], features: Sequence[str]) ->
         match name:
             case "filter":
                 records.append(Step("filter", len(names), min_variance=step.min_variance))
-            case "impute":
-                records.append(Step("impute", len(names), step.strategy))
+            case "detect":
+                records.append(Step("detect", len(names), f"{100 * step.min_detected:g}%"))
+            case "fill" | "impute":
+                if all(record.kind != "impute" for record in records):  # none is left for a second
+                    records.append(Step("impute", len(names), step.strategy))
             case "scale" | "scale_first":
                 records.append(Step("scale", len(names), "standard"))
             case "select":
@@ -53,7 +64,8 @@ def pipeline_steps(steps: Sequence[tuple[str, Any]], features: Sequence[str]) ->
 def _layout_steps(layout: Any) -> Iterator[Step]:
     n_features, n_channels = len(layout.features_), layout.image_shape_[2]
     yield Step("filter", n_features, min_variance=layout.variance_threshold)
-    yield Step("impute", n_features, _FILLED_WITH.get(layout.scaling, "median"))
+    filled_with = getattr(layout.imputer, "strategy", _FILLED_WITH.get(layout.scaling, "median"))
+    yield Step("impute", n_features, filled_with)
     yield Step("scale", n_features, layout.scaling or "none")
     placement = str(getattr(layout, "embedding", type(layout).__name__))
     yield Step("map", n_features, placement, n_channels=n_channels)

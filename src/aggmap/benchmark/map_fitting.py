@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
+from sklearn.pipeline import Pipeline
 
 from aggmap.benchmark.estimators import make_estimator
-from aggmap.benchmark.preprocessing import VarianceFilter
+from aggmap.benchmark.preprocessing import VarianceFilter, detection_steps
 from aggmap.benchmark.seeds import derive_seed
 from aggmap.benchmark.splits import Fold, Splits
 from aggmap.datasets.record import Dataset
@@ -33,14 +34,16 @@ def save_map(map_fit: MapFit, table: pd.DataFrame, fold: Fold, folder: Path) -> 
 
 
 def mapped_rows(map_fit: MapFit, dataset: Dataset, fold: Fold) -> pd.DataFrame:
-    """The fold's training rows, and any unlabelled ones."""
+    """The fold's training rows and any unlabelled ones, after the dataset's `detection_steps`."""
     training = dataset.table.iloc[fold.train]
+    steps = detection_steps(map_fit.task.entry.detection)
     if dataset.unlabelled is None:
-        return training
+        return Pipeline(steps).fit_transform(training) if steps else training
     # In the pooled rows, a shift between the two tables would pass for variance.
     params = map_fit.layout.params
     kept = VarianceFilter(params.get("max_features"), params.get("variance_threshold"))
-    return kept.fit(training).transform(pd.concat([training, dataset.unlabelled]))
+    fitted = Pipeline([*steps, ("filter", kept)]).fit(training)
+    return fitted.transform(pd.concat([training, dataset.unlabelled]))
 
 
 def pooled_rows(datasets: Iterable[str]) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from aggmap.benchmark.splits import Fold
 from aggmap.datasets.record import Dataset
 from aggmap.maps.geometry import Geometry
 from aggmap.spec.cell import Cell
-from aggmap.spec.method import Component
+from aggmap.spec.method import Method
 
 
 def fold_geometry(cell: Cell, fold: Fold, folders: Iterable[str]) -> Geometry | None:
@@ -26,18 +26,23 @@ def load_geometry(folders: Iterable[str], fold_name: str) -> Geometry:
 
 def whole_map(cell: Cell, dataset: Dataset, folders: Iterable[str]) -> Any:
     """The cell's layout, fitted on all samples."""
-    assert cell.method.layout
-    make = layout_maker(cell.method.layout, load_geometry(folders, "whole"), dataset, False)
+    make = layout_maker(cell.method, load_geometry(folders, "whole"), dataset, False)
     return make({}).fit(dataset.table)
 
 
 def layout_maker(
-    layout: Component, geometry: Geometry, dataset: Dataset, all_samples: bool
+    method: Method, geometry: Geometry, dataset: Dataset, all_samples: bool
 ) -> Callable[[Mapping[str, Any]], Any]:
     """From the searched layout parameters to a layout that reuses ``geometry``."""
     from sklearn.frozen import FrozenEstimator  # slow to import
 
+    from aggmap.benchmark.preprocessing import detection_steps
+
+    layout = method.layout
+    assert layout
     params = {"geometry": geometry, **layout.params}
+    if imputer := dict(detection_steps(method.detection)).get("fill"):
+        params["imputer"] = imputer
     if dataset.feature_groups is not None:
         groups = zip(dataset.table.columns, dataset.feature_groups.tolist(), strict=True)
         params.setdefault("feature_groups", dict(groups))

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.feature_selection import SelectKBest
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
@@ -16,7 +16,9 @@ from sklearn.utils import gen_batches
 from sklearn.utils.validation import FLOAT_DTYPES, check_array, check_is_fitted, validate_data
 
 from aggmap.benchmark.estimators import make_estimator
+from aggmap.datasets.detection import detected_features, low_values
 from aggmap.maps.features import describe, most_variable
+from aggmap.spec.detection import Detection
 from aggmap.spec.method import Method, WideLimits
 
 Steps = list[tuple[str, Any]]
@@ -24,7 +26,19 @@ Steps = list[tuple[str, Any]]
 _VALUES_IN_BLOCK = 2**20
 
 
-class VarianceFilter(TransformerMixin, BaseEstimator):
+class ColumnFilter(TransformerMixin, BaseEstimator):
+    """Base of the steps that keep some columns of a DataFrame, those in ``kept_``."""
+
+    kept_: pd.Index
+
+    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
+        return X[self.kept_]
+
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
+        return self.kept_.to_numpy(object)
+
+
+class VarianceFilter(ColumnFilter):
     """Keep the ``max_features`` most variable columns among those above ``min_variance``."""
 
     def __init__(self, max_features: int | None = None, min_variance: float | None = None):
@@ -37,11 +51,38 @@ class VarianceFilter(TransformerMixin, BaseEstimator):
         self.kept_ = X.columns[X.columns.isin(kept)]
         return self
 
-    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
-        return X[self.kept_]
 
-    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
-        return self.kept_.to_numpy(object)
+class DetectionFilter(ColumnFilter):
+    """Keep the columns that are neither missing nor zero in enough rows. See `Detection`."""
+
+    def __init__(self, min_detected: float, log: str | None = None, pseudocount: float = 0):
+        self.min_detected = min_detected
+        self.log = log
+        self.pseudocount = pseudocount
+
+    def fit(self, X: pd.DataFrame, y: object = None) -> Self:
+        self.kept_ = detected_features(X, self.min_detected, self.log, self.pseudocount)
+        return self
+
+
+class LowValueImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+    """Replace missing values as if they lay below the limit of detection. See `Detection`."""
+
+    def __init__(self, strategy: str, log: str | None = None, pseudocount: float = 0):
+        self.strategy = strategy
+        self.log = log
+        self.pseudocount = pseudocount
+
+    def fit(self, X: pd.DataFrame, y: object = None) -> Self:
+        self.feature_names_in_, self.n_features_in_ = X.columns.to_numpy(object), X.shape[1]
+        self.statistics_ = low_values(X, self.strategy, self.log, self.pseudocount)
+        return self
+
+    def transform(self, X: pd.DataFrame) -> pd.DataFrame:
+        table = X[self.feature_names_in_]
+        values = table.to_numpy()
+        filled = np.where(np.isnan(values), self.statistics_, values)
+        return pd.DataFrame(filled, table.index, table.columns, copy=False)
 
 
 class MedianImputer(SimpleImputer):
@@ -80,9 +121,21 @@ class MedianImputer(SimpleImputer):
         return check_array(values, dtype=FLOAT_DTYPES, ensure_all_finite="allow-nan", copy=True)
 
 
+def detection_steps(detection: Detection | None) -> Steps:
+    """The dataset's own first steps, which every method takes. A DataFrame comes out."""
+    steps: Steps = []
+    if detection:
+        scale = detection.log, detection.pseudocount
+        if detection.min_detected:
+            steps.append(("detect", DetectionFilter(detection.min_detected, *scale)))
+        if detection.impute != "median":
+            steps.append(("fill", LowValueImputer(detection.impute, *scale)))
+    return steps
+
+
 def preprocessing_steps(method: Method, reduction_params: Mapping[str, Any], seed: int) -> Steps:
     """Filter, impute, reduce, select and scale, as far as the method asks for them."""
-    steps: Steps = []
+    steps = detection_steps(method.detection)
     if method.max_features or method.min_variance is not None:
         steps.append(("filter", VarianceFilter(method.max_features, method.min_variance)))
     if method.preprocess:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from aggmap.datasets.parsing.ids import ID_NAME, name_rows, refuse_join_by_position
-from aggmap.datasets.parsing.names import find_name, first_occurrences
+from aggmap.datasets.parsing.names import find_name
 from aggmap.datasets.parsing.sheet import Sheet
 from aggmap.datasets.samples import Samples
 from aggmap.errors import InputError, listing
@@ -26,9 +26,15 @@ def read_labels(sheets: Sequence[Sheet], entry: DatasetSpec) -> pd.DataFrame:
     used = [find_name(name, labels) for name in entry.sample_columns.values()]
     said = [labels.index, *(labels[name] for name in used if name)]
     labels = labels[~pd.MultiIndex.from_arrays(said).duplicated()]
-    allowed = entry.duplicates == "first"
-    hint = f" If {labels.index.name!r} is not the column of sample ids, set `id`."
-    return labels[first_occurrences(labels.index, "sample", _sources(sheets), allowed, hint)]
+    repeated = labels.index.duplicated()
+    if repeated.any() and entry.duplicates != "first":
+        raise InputError(
+            f"{_sources(sheets)}: these samples occur, with different rows, more than once: "
+            f"{listing(labels.index[repeated].unique())}. Correct them, or set `duplicates: "
+            f"first`, which discards {repeated.sum():,} of the {len(labels):,} rows. If "
+            f"{labels.index.name!r} is not the column of sample ids, set `id`."
+        )
+    return labels[~repeated]
 
 
 def join_labels(

@@ -17,6 +17,7 @@ from aggmap.datasets.formats.registry import open_sheet
 from aggmap.datasets.in_order import name_in_order, read_unnamed_labels
 from aggmap.datasets.join import join_labels, read_labels
 from aggmap.datasets.leaks import refuse_leaks
+from aggmap.datasets.missing import blank_codes, missing_codes
 from aggmap.datasets.parsing.ids import check_id_key
 from aggmap.datasets.parsing.limits import explain_memory_error
 from aggmap.datasets.parsing.sheet import NUMBERED
@@ -101,6 +102,7 @@ def _prepare(entry: DatasetSpec, downloads: Path) -> Dataset:
         checksums=_checksums(entry, downloads) | samples.checksums,
         image_shape=samples.image_shape,
         feature_facts=samples.feature_facts,
+        missing_codes=missing_codes(entry),
     )
 
 
@@ -151,6 +153,8 @@ def _read(entry: DatasetSpec, downloads: Path) -> Samples:
         parts = [open_sheet(*file, entry) for file in tables]
         check_id_key([*parts, *sheets], entry)
         samples = _stack_tables([read_samples(part, entry, labels) for part in parts], entry)
+    if entry.format or entry.firehose or entry.sklearn:
+        samples.values = blank_codes(samples.values, missing_codes(entry))
     if entry.features:
         samples.values = samples.values[choose(samples.values.columns)]
     if labels is not None:

@@ -13,7 +13,10 @@ from aggmap.archive import StrPath, read_archive, write_archive
 Design = Literal["cv", "folds", "cohorts", "fixed"]
 
 _KIND, _VERSION = "dataset", 2
-_JSON_FIELDS = ("design", "notes", "warnings", "checksums", "image_shape", "feature_facts")
+_JSON_FIELDS = (
+    *("design", "notes", "warnings", "checksums", "image_shape", "feature_facts"),
+    "missing_codes",
+)
 _TEXT_ARRAYS = ("labels", "groups", "folds", "feature_groups", "batches")
 
 
@@ -47,6 +50,8 @@ class Dataset:
         The height and width if the features are pixels, and else empty.
     feature_facts : dict
         For each column under the entry's ``feature_facts``, its text for each feature.
+    missing_codes : list of float
+        The numbers that were read as missing values.
     batches : ndarray of str, shape (n_samples,), optional
         Each sample's site, plate or run.
     covariates : DataFrame of shape (n_samples, n_covariates), optional
@@ -66,6 +71,7 @@ class Dataset:
     checksums: dict[str, str] = field(default_factory=dict)
     image_shape: list[int] = field(default_factory=list)
     feature_facts: dict[str, dict[str, str]] = field(default_factory=dict)
+    missing_codes: list[float] = field(default_factory=list)
     batches: np.ndarray | None = None
     covariates: pd.DataFrame | None = None
 
@@ -107,7 +113,7 @@ class Dataset:
             for name in ("table", "unlabelled")
             if name in arrays
         }
-        stored: dict[str, Any] = {name: settings[name] for name in _JSON_FIELDS}
+        stored: dict[str, Any] = {name: settings[name] for name in _JSON_FIELDS if name in settings}
         stored |= tables | arrays
         if covariates := settings.get("covariates"):
             stored["covariates"] = pd.DataFrame(covariates, tables["table"].index)

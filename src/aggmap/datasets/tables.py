@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
+from aggmap.datasets.duplicates import merge_duplicates, one_row_each, settle_duplicates
+from aggmap.datasets.missing import blank_codes, missing_codes, missing_words
 from aggmap.datasets.parsing.ids import (
     PATIENT_NAME,
     id_column,
@@ -12,8 +16,8 @@ from aggmap.datasets.parsing.ids import (
     name_rows,
     numeric_id_note,
 )
-from aggmap.datasets.parsing.names import find_name, first_occurrences, require_name
-from aggmap.datasets.parsing.sheet import UNNAMED, Sheet
+from aggmap.datasets.parsing.names import extract, find_name, matching_names, require_name
+from aggmap.datasets.parsing.sheet import Sheet
 from aggmap.datasets.samples import Samples
 from aggmap.errors import InputError, listing, suggestion
 from aggmap.spec.dataset import DatasetSpec
@@ -41,19 +45,20 @@ def read_samples(sheet: Sheet, entry: DatasetSpec, labels: pd.DataFrame | None) 
             about_features[column] = sheet.text(column)
         sheet = sheet.without(list(about_features)).transposed()
 
-    patients = _patient_columns(sheet, entry)
-    sheet = _drop(sheet, entry, elsewhere)
+    patients = _patient_columns(_with_sample_ids(sheet, entry), entry)
+    sheet = _with_sample_ids(_drop(sheet, entry, elsewhere, notes), entry)
     described = [
         require_name(
             name, [*sheet.columns.index, *elsewhere], key, _no_column_phrase(sheet, labels)
         )
         for key, name in entry.sample_columns.items()
     ]
-    sheet = _without_duplicates(sheet, entry, notes)
+    sheet = settle_duplicates(sheet, entry, notes)
     metadata = pd.DataFrame(
         {name: sheet.text(name).to_numpy() for name in described if name in sheet.columns},
         sheet.rows.index.rename(None),
     )
+    metadata = one_row_each(metadata, sheet.source)
     if sheet.rows.index.name in described:
         metadata[sheet.rows.index.name] = metadata.index
     for further in (sheet.metadata, patients):
@@ -62,7 +67,7 @@ def read_samples(sheet: Sheet, entry: DatasetSpec, labels: pd.DataFrame | None) 
             metadata = metadata.join(further.drop(columns=list(metadata), errors="ignore"))
     n_files = len(entry.table) + bool(entry.unlabelled)
     features = _matching_features(sheet.without(described), entry)
-    values = features.numbers(entry.decimal, only_file=n_files < 2)
+    values = _values(features, entry, notes, only_file=n_files < 2)
     facts = {
         name: text[~text.index.duplicated()].to_dict() for name, text in about_features.items()
     }
@@ -77,19 +82,22 @@ def read_known_features(sheet: Sheet, entry: DatasetSpec, features: Sequence[str
         sheet.columns.index[:10].unique(), key=lambda it: _count_matches(sheet, it, known)
     )
     if _count_matches(sheet, name_column, known) > wanted.isin(sheet.columns.index).sum():
-        sheet = _drop(name_rows(sheet, DatasetSpec(id=[name_column])).transposed(), entry, None)
+        sheet = _drop(name_rows(sheet, DatasetSpec(id=[name_column])).transposed(), entry, None, [])
         described = [find_name(name, sheet.rows.index) for name in entry.feature_facts]
         sheet = sheet.select(rows=~sheet.rows.index.isin(described))
     elif not lacks_ids(sheet, entry, None, known):
         sheet = sheet.named_by(id_column(sheet, entry, known))
     sheet = sheet.select(rows=~sheet.rows.index.str.fullmatch(TOTAL))
+    sheet = _with_sample_ids(sheet, entry)
+    if entry.duplicates == "number":
+        sheet = settle_duplicates(sheet, entry, [])
     if len(missing := wanted.difference(sheet.columns.index, sort=False)):
         raise InputError(
             f"{sheet.source} lacks {len(missing):,} of the {len(wanted):,} features: "
             f"{listing(missing)}. Add them under these names; their cells may be empty."
         )
-    sheet = _without_duplicates(sheet.select(columns=sheet.columns.index.isin(wanted)), entry, [])
-    return sheet.select(columns=wanted).numbers(entry.decimal, only_file=False)
+    sheet = settle_duplicates(sheet.select(columns=sheet.columns.index.isin(wanted)), entry, [])
+    return _values(sheet.select(columns=wanted), entry, [], only_file=False)
 
 
 def _patient_columns(sheet: Sheet, entry: DatasetSpec) -> pd.DataFrame:
@@ -112,7 +120,10 @@ def _orientation(sheet: Sheet, entry: DatasetSpec, ids: pd.Index | None) -> str:
     header, side = sheet.columns.index, pd.Index(sheet.text(corner))
     if ids is not None and entry.join_on is None:
         what = "the label file's sample ids"
-        across, down = header.drop(corner).isin(ids).sum(), side.isin(ids).sum()
+        across, down = (
+            extract(entry.id_pattern, names).isin(ids).sum()
+            for names in (header.drop(corner), side)
+        )
         if corner in ids and corner not in side and (across or down):
             lacking = "a header row" if down else "a first column"
             raise InputError(
@@ -139,21 +150,25 @@ def _orientation(sheet: Sheet, entry: DatasetSpec, ids: pd.Index | None) -> str:
     return "columns" if across else "rows"
 
 
-def _drop(sheet: Sheet, entry: DatasetSpec, elsewhere: list[str] | None) -> Sheet:
+def _drop(sheet: Sheet, entry: DatasetSpec, elsewhere: list[str] | None, notes: list[str]) -> Sheet:
     """Remove the rows and columns under ``drop``. Each must be here or ``elsewhere``, if given."""
-    names = [*sheet.columns.index, *sheet.rows.index]
-    corners = [str(sheet.rows.index.name), str(sheet.columns.index.name)]
-    features, samples = [], []
+    others = [str(sheet.rows.index.name), str(sheet.columns.index.name), *(elsewhere or ())]
+    # These are no features anyway, and are still needed.
+    used = {find_name(name, sheet.columns.index) for name in entry.sample_columns.values()}
+    ids = extract(entry.id_pattern, sheet.rows.index)
+    features: list[str] = []
+    dropped = np.zeros(len(ids), bool)
     for name in entry.drop:
-        if elsewhere is not None:
-            require_name(name, [*names, *corners, *elsewhere], "drop", _no_column_phrase(sheet))
-        if any(find_name(name, [str(used)]) for used in entry.sample_columns.values()):
-            continue  # it is no feature anyway, and is still needed
-        if feature := find_name(name, sheet.columns.index):
-            features.append(feature)
-        elif sample := find_name(name, sheet.rows.index):
-            samples.append(sample)
-    return sheet.without(features).select(rows=~sheet.rows.index.isin(samples))
+        if found := matching_names(name, sheet.columns.index):
+            features += [it for it in found if it not in used]
+        elif found := matching_names(name, sheet.rows.index.append(ids)):
+            dropped |= sheet.rows.index.isin(found) | ids.isin(found)
+        elif elsewhere is not None and not matching_names(name, pd.Index(others)):
+            names = [*sheet.columns.index, *sheet.rows.index, *others]
+            require_name(name, names, "drop", _no_column_phrase(sheet))
+    if names := [*dict.fromkeys(features), *sheet.rows.index[dropped]]:
+        notes.append(f"Left out {len(names):,} under `drop`: {listing(names, 5)}.")
+    return sheet.without(features).select(rows=~dropped)
 
 
 def _matching_features(sheet: Sheet, entry: DatasetSpec) -> Sheet:
@@ -170,29 +185,17 @@ def _matching_features(sheet: Sheet, entry: DatasetSpec) -> Sheet:
     return sheet.select(columns=matches)
 
 
-def _without_duplicates(sheet: Sheet, entry: DatasetSpec, notes: list[str]) -> Sheet:
-    allowed = entry.duplicates == "first"
-    if len(unnamed := sheet.rows.index[sheet.rows.index.str.fullmatch(UNNAMED)]):
-        raise InputError(
-            f"{sheet.source}: {listing(unnamed)} holds values but has no name. If the header "
-            "lies one cell too far left, shift it; else name that column or list it under `drop`."
-        )
-    kept = []
-    for what, offsets in (("sample", sheet.rows), ("feature", sheet.columns)):
-        names = offsets.index
-        if "" in names:
-            row = offsets.loc[[""]].iloc[0] // sheet.grid.shape[1] + 1
-            raise InputError(
-                f"{sheet.source}: the {what} in row {row} has no name under {names.name!r}. "
-                "Name it, remove the row, or choose another column with `id`."
-            )
-        hint = f" If {names.name!r} is the wrong column of names, set `id` (`false` for none)."
-        kept.append(
-            first_occurrences(names, what, sheet.source, allowed, hint if names.name else "")
-        )
-        if repeats := kept[-1].count(False):
-            notes.append(f"Kept the first of each {what} name and left out {repeats:,} repeats.")
-    return sheet.select(*kept)
+def _values(sheet: Sheet, entry: DatasetSpec, notes: list[str], only_file: bool) -> pd.DataFrame:
+    values = sheet.numbers(entry.decimal, missing_words(entry), only_file=only_file)
+    return merge_duplicates(blank_codes(values, missing_codes(entry)), entry, notes)
+
+
+def _with_sample_ids(sheet: Sheet, entry: DatasetSpec) -> Sheet:
+    """For a sheet that has samples in rows."""
+    if sheet.metadata is not None:
+        ids = extract(entry.id_pattern, sheet.metadata.index)
+        sheet = replace(sheet, metadata=sheet.metadata.set_axis(ids))
+    return sheet.renamed(rows=extract(entry.id_pattern, sheet.rows.index))
 
 
 def _no_column_phrase(sheet: Sheet, labels: pd.DataFrame | None = None) -> str:

@@ -33,6 +33,9 @@ class AggMap(Layout):
         By the statistics of the fitted table. "clipped" is min-max held within 0 and 1, and
         "root" its square root, for heavy tails. These two give a missing value the feature's
         median, and the others 0. A feature that was constant becomes 0, unless this is None.
+    imputer : estimator, optional
+        Such as scikit-learn's ``SimpleImputer``. Its ``statistics_`` replace missing values before
+        the scaling, in place of the above.
     variance_threshold : float, optional
         Keep only the features whose variance is above it.
     max_features : int, optional
@@ -43,7 +46,7 @@ class AggMap(Layout):
         Pad the grid with zeros to these rows and columns.
     geometry : Geometry, optional
         Another layout's ``geometry_``. `fit` then only cuts its tree and learns the scaling, and
-        only ``n_channels``, ``scaling``, ``feature_groups`` and ``shape`` have an effect.
+        only ``n_channels``, ``scaling``, ``imputer``, ``feature_groups`` and ``shape`` count.
     metric : str, DataFrame or ndarray, default="correlation"
         "correlation", "cosine", "euclidean", "jaccard", "hamming", "dice", or a square matrix of
         distances between features: labelled by name, or in the order of the columns.
@@ -95,6 +98,7 @@ class AggMap(Layout):
         n_channels: int = 5,
         *,
         scaling: str | None = "minmax",
+        imputer: Any = None,
         variance_threshold: float | None = None,
         max_features: int | None = None,
         feature_groups: Any = None,
@@ -113,6 +117,7 @@ class AggMap(Layout):
         super().__init__(
             n_channels,
             scaling=scaling,
+            imputer=imputer,
             variance_threshold=variance_threshold,
             max_features=max_features,
             feature_groups=feature_groups,

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.utils import Tags, check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
@@ -64,6 +64,7 @@ class Layout(TransformerMixin, BaseEstimator):
         n_channels: int = 5,
         *,
         scaling: str | None = "minmax",
+        imputer: Any = None,
         variance_threshold: float | None = None,
         max_features: int | None = None,
         feature_groups: Any = None,
@@ -74,6 +75,7 @@ class Layout(TransformerMixin, BaseEstimator):
     ) -> None:
         self.n_channels = n_channels
         self.scaling = scaling
+        self.imputer = imputer
         self.variance_threshold = variance_threshold
         self.max_features = max_features
         self.feature_groups = feature_groups
@@ -186,6 +188,7 @@ class Layout(TransformerMixin, BaseEstimator):
         # A supplied matrix is too large to keep; the geometry stands in for it.
         supplied = not isinstance(self.metric, str)
         params["metric"] = "supplied" if supplied else self.metric
+        params.pop("imputer", None)  # what it learnt is kept
         settings |= {
             "class": type(self).__name__,
             "prefitted": params.pop("geometry") is not None or supplied,
@@ -267,8 +270,13 @@ class Layout(TransformerMixin, BaseEstimator):
 
     def _learn_scaling(self, table: pd.DataFrame, kept: pd.DataFrame) -> Self:
         """``kept`` holds the statistics of the kept features."""
+        if self.imputer is None:
+            self._fill = medians(table[kept.index]) if self.scaling in BOUNDED_SCALINGS else None
+        else:
+            table = table[kept.index]
+            self._fill = np.asarray(clone(self.imputer).fit(table).statistics_, float)
+            kept = describe(table.where(table.notna(), self._fill[None].repeat(len(table), 0)))
         self.offset_, self.factor_ = scaling_terms(kept, self.scaling)
-        self._fill = medians(table[kept.index]) if self.scaling in BOUNDED_SCALINGS else None
         return self
 
     def _groups(self) -> dict[str, str]:

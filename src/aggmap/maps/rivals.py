@@ -47,6 +47,7 @@ class OrderedLayout(Layout):
         *,
         n_channels: int = 5,
         scaling: str | None = "minmax",
+        imputer: Any = None,
         variance_threshold: float | None = None,
         max_features: int | None = None,
         feature_groups: Any = None,
@@ -58,6 +59,7 @@ class OrderedLayout(Layout):
         super().__init__(
             n_channels,
             scaling=scaling,
+            imputer=imputer,
             variance_threshold=variance_threshold,
             max_features=max_features,
             feature_groups=feature_groups,

@@ -113,6 +113,7 @@ class Catalogue:
             layout=layout,
             max_features=task.entry.max_features,
             min_variance=task.entry.min_variance,
+            detection=task.entry.detection,
             share=share.replace(holds_for=[]) if share else None,
             wide=wide.replace(holds_for=[]) if wide else None,
             **{key: getattr(entry, key) for key in (*plain, *abilities)},

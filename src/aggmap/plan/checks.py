@@ -49,9 +49,14 @@ def check_run(
 
 def _count_kept_features(entry: DatasetSpec, dataset: Dataset) -> int:
     """Filters that leave no feature are refused."""
+    table = dataset.table
+    if entry.detection:
+        from aggmap.benchmark.preprocessing import detection_steps, fit_steps
+
+        table, _ = fit_steps(detection_steps(entry.detection), table, dataset.codes)
     if not entry.max_features and entry.min_variance is None:
-        return dataset.table.shape[1]
-    variance = describe(dataset.table)["variance"]
+        return table.shape[1]
+    variance = describe(table)["variance"]
     return len(most_variable(variance, entry.min_variance, entry.max_features, "min_variance"))
 
 
@@ -61,7 +66,9 @@ def _check_new_samples(entry: DatasetSpec, dataset: Dataset) -> None:
 
     features, transform = list(dataset.table.columns), entry.transform
     ranges = None if entry.extrapolate else TrainingRanges.of(dataset.table, transform)
-    prepare_new_samples(read_new_samples(entry, features), features, transform, ranges)
+    prepare_new_samples(
+        read_new_samples(entry, features), features, transform, ranges, dataset.missing_codes
+    )
 
 
 def _can_fail_to_build(cell: Cell, own_methods: Collection[str] | None) -> bool:

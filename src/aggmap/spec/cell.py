@@ -106,7 +106,8 @@ class MapFit:
 
     @cached_property
     def key(self) -> str:
-        return settings_digest(self.task.key, asdict(self.layout), self.prefit.key)
+        detection = [asdict(it)] if (it := self.task.entry.detection) else []
+        return settings_digest(self.task.key, asdict(self.layout), self.prefit.key, *detection)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A dataset's entry in a config or in the catalogue. docs/tables.md explains the keys."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
@@ -16,6 +17,7 @@ from aggmap.spec.base import (
     Spec,
     key,
 )
+from aggmap.spec.detection import LOGARITHMS, Detection, Imputation
 
 # A column, sheet or label as YAML read it: `1` stands for the text "1.0" too, and `yes` for "Yes".
 Name = str | int | float | bool
@@ -30,7 +32,7 @@ Sha256 = Annotated[str, Matching(r"^[0-9a-f]{64}$", "a SHA-256 or null.")]
 # The keys that leave the prepared table as it is.
 AFTER_PREPARING = (
     *("title", "credit", "predict", "layout", "max_features", "min_variance"),
-    *("extrapolate", "pictures_only", "published", "omics"),
+    *("extrapolate", "pictures_only", "published", "omics", "min_detected", "impute"),
 )
 
 
@@ -146,7 +148,11 @@ class DatasetSpec(Spec):
         "The column that names the rows (a list if the files differ), or false for none.", []
     )
     decimal: Literal[".", ","] | None = key("The decimal mark, where 1.234 could be either.")
-    duplicates: Literal["refuse", "first"] = key(
+    id_pattern: str | None = key(
+        "A regular expression whose first group is the id within a sample's name in the table."
+    )
+    missing: Names = key('Further values that mean "not measured". Text may hold wildcards.', [])
+    duplicates: Literal["refuse", "first", "sum", "mean", "number"] = key(
         "What to do with a sample or feature name that occurs again.", "refuse"
     )
     format: Literal["idx", "islp", "abundance", "smith"] | None = key(
@@ -196,7 +202,7 @@ class DatasetSpec(Spec):
     batch: Name | None = key("The column of sites, plates or runs.")
 
     # Features
-    drop: Names = key("Columns or rows of the table to leave out.", [])
+    drop: Names = key("Columns or rows of the table to leave out; * and ? are wildcards.", [])
     drop_constant: bool = key("Leave out the features that have one value in all samples.", False)
     keep: Names = key("Real features that look like an id or the label.", [])
     features: File | None = key("A file that lists the only features to use.")
@@ -211,6 +217,12 @@ class DatasetSpec(Spec):
     )
     permute: Integer | None = key("The seed of one fixed shuffle of the features.", ge=0)
     transform: OneOrMore[Transform] = key("What to do to each sample's values, in order.", [])
+    min_detected: Number | None = key(
+        "In each fold, keep the features that are neither missing nor 0 in this share of samples.",
+        gt=0,
+        le=1,
+    )
+    impute: Imputation = key("What replaces a missing value, learnt in each fold.", "median")
     max_features: Integer | None = key(
         "In each fold, keep this many features, those of highest training variance.", ge=1
     )
@@ -233,6 +245,13 @@ class DatasetSpec(Spec):
     def preparation(self) -> Self:
         """The entry without the keys that leave its prepared table as it is."""
         return self.replace(**dict.fromkeys(AFTER_PREPARING))
+
+    @property
+    def detection(self) -> Detection | None:
+        if self.min_detected is None and self.impute == "median":
+            return None
+        logs = [(step.name, step.pseudocount) for step in self.transform if step.name in LOGARITHMS]
+        return Detection(self.min_detected, self.impute, *(logs[-1] if logs else (None, 0)))
 
     @property
     def id_columns(self) -> list[Name]:
@@ -268,6 +287,15 @@ class DatasetSpec(Spec):
             return given
         return {name: value for name, value in given.items() if value is not None}
 
+    @field_validator("id_pattern")
+    @classmethod
+    def _check_pattern(cls, pattern: str) -> str:
+        try:
+            re.compile(pattern)
+        except re.error as error:
+            raise ValueError(f"{pattern!r} is no regular expression: {error}.") from None
+        return pattern
+
     @field_validator("firehose")
     @classmethod
     def _refuse_repeated_cohorts(cls, cohorts: list[str]) -> list[str]:
@@ -288,4 +316,8 @@ class DatasetSpec(Spec):
             )
         if self.join_on is not None and not self.labels:
             raise ValueError("`join_on` needs a file under `labels`.")
+        if (found := self.detection) and found.impute == "zero" and not found.has_zero:
+            raise ValueError(
+                f"`impute: zero` has no value under this `{found.log}`. Use `half_minimum`."
+            )
         return self

@@ -11,19 +11,21 @@ class Step:
     Attributes
     ----------
     kind : str
-        "filter" keeps features by their variance, and "select" by an F-test between the classes.
+        "detect" keeps features by the share of samples that have them, "filter" by their
+        variance, and "select" by an F-test between the classes.
     n_features : int
         How many features left the step.
     variant : str
-        For "impute", what replaced a missing value. For "scale", the scaling. For "reduce", the
-        estimator's class. For "map", the embedding, or the layout's class if it has none.
+        For "detect", the least share. For "impute", what replaced a missing value. For "scale",
+        the scaling. For "reduce", the estimator's class. For "map", the embedding, or the layout's
+        class if it has none.
     min_variance : float, optional
         Of a filter.
     n_channels : int, optional
         Of a map.
     """
 
-    kind: Literal["filter", "impute", "scale", "reduce", "select", "map"]
+    kind: Literal["detect", "filter", "impute", "scale", "reduce", "select", "map"]
     n_features: int
     variant: str = ""
     min_variance: float | None = None

@@ -17,6 +17,7 @@ from aggmap.spec.base import (
     key,
     read_exponents,
 )
+from aggmap.spec.detection import Detection
 
 Grid = dict[str, Annotated[list[Any], Field(min_length=1), BeforeValidator(read_exponents)]]
 EpochRule = Literal["mean_best", "mean_curve", False]
@@ -150,6 +151,7 @@ class Method:
     tune_epochs: EpochRule = False
     max_features: int | None = None
     min_variance: float | None = None
+    detection: Detection | None = None
     share: Sharing | None = None
     wide: WideLimits | None = None
     epochs_param: str = "epochs"

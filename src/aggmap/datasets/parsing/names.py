@@ -1,11 +1,12 @@
 """Names in a config against names in a file, where YAML has read some as numbers or booleans."""
 
+import re
 from collections.abc import Iterable
 from unicodedata import normalize
 
 import pandas as pd
 
-from aggmap.errors import InputError, listing, suggestion
+from aggmap.errors import InputError, suggestion
 
 _TRUTH = {True: ("true", "yes", "on"), False: ("false", "no", "off")}
 
@@ -51,15 +52,25 @@ def as_number(text: str) -> float | None:
         return None
 
 
-def first_occurrences(
-    names: pd.Index, what: str, source: str, allowed: bool, hint: str = ""
-) -> list:
-    """Mark the first occurrence of each name. Unless repeats are ``allowed``, refuse them."""
-    repeated = names.duplicated()
-    if repeated.any() and not allowed:
-        raise InputError(
-            f"{source}: these {what} names occur more than once: "
-            f"{listing(names[repeated].unique())}. Rename them, or set `duplicates: first` to "
-            f"keep the first of each.{hint}"
-        )
-    return list(~repeated)
+def wildcard_pattern(text: str) -> str:
+    """A regular expression for ``*`` and ``?``. Brackets stay literal, as in "[M+H]+"."""
+    return re.escape(text).replace(r"\*", ".*").replace(r"\?", ".")
+
+
+def matching_names(name: object, choices: pd.Index) -> list[str]:
+    """The choice that ``name`` stands for, or else all that its wildcards match."""
+    if (found := find_name(name, choices.tolist())) is not None:
+        return [found]
+    if not isinstance(name, str) or {"*", "?"}.isdisjoint(name):
+        return []
+    return list(filter(re.compile(wildcard_pattern(clean_text(name))).fullmatch, choices.tolist()))
+
+
+def extract(pattern: str | None, names: pd.Index) -> pd.Index:
+    """The first group of ``pattern`` in each name. A name without a match stays whole."""
+    if pattern is None:
+        return names
+    compiled = re.compile(pattern)
+    matches = ((compiled.search(name), name) for name in names.tolist())
+    parts = [(found and found[min(compiled.groups, 1)]) or name for found, name in matches]
+    return pd.Index(parts, dtype=str, name=names.name)

@@ -1,15 +1,18 @@
 """A file's table, whose cells are reached by the names of their rows and columns."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from aggmap.datasets.parsing.grid import Grid, refuse_unsaved_formulas
+from aggmap.datasets.parsing.names import wildcard_pattern
 from aggmap.datasets.parsing.numbers import AmbiguousError, NotNumbersError, parse_numbers
 from aggmap.errors import InputError, listing
 
@@ -51,6 +54,16 @@ class Sheet:
     def transposed(self) -> Self:
         return replace(self, rows=self.columns, columns=self.rows)
 
+    def renamed(
+        self, rows: Iterable[str] | None = None, columns: Iterable[str] | None = None
+    ) -> Self:
+        def named(offsets: pd.Series, names: Iterable[str] | None) -> pd.Series:
+            if names is None:
+                return offsets
+            return offsets.set_axis(pd.Index(list(names), dtype=str, name=offsets.index.name))
+
+        return replace(self, rows=named(self.rows, rows), columns=named(self.columns, columns))
+
     def without(self, columns: Sequence[str]) -> Self:
         return self.select(columns=~self.columns.index.isin(columns))
 
@@ -68,15 +81,19 @@ class Sheet:
         cells = self.grid.text(self.rows.to_numpy() + offsets.iloc[0])
         return pd.Series(cells, self.rows.index, dtype=str)
 
-    def numbers(self, decimal: str | None, *, only_file: bool) -> pd.DataFrame:
-        """All cells as float32, for a sheet that has samples in rows."""
+    def numbers(
+        self, decimal: str | None, missing: Sequence[str] = (), *, only_file: bool
+    ) -> pd.DataFrame:
+        """All cells as float32, for a sheet that has samples in rows.
+
+        ``missing`` are further words for a missing value, with wildcards.
+        """
         shape = len(self.rows), len(self.columns)
         if 0 in shape:
             raise InputError(f"{self.source} has {shape[0]} samples and {shape[1]} features.")
         try:
-            values = parse_numbers(
-                self._cell_blocks, self.grid.separator, decimal, only_file=only_file
-            )
+            blocks = partial(self._cell_blocks, missing)
+            values = parse_numbers(blocks, self.grid.separator, decimal, only_file=only_file)
         except AmbiguousError as error:
             remedy = 'Set `decimal: "."` or `decimal: ","`.'
             if decimal:
@@ -102,11 +119,15 @@ class Sheet:
         samples, features = self.rows.index.rename(None), self.columns.index.rename(None)
         return pd.DataFrame(values.reshape(shape), samples, features, copy=False)
 
-    def _cell_blocks(self) -> Iterator[pa.Array]:
+    def _cell_blocks(self, missing: Sequence[str]) -> Iterator[pa.Array]:
         step = max(1, _BLOCK // len(self.columns))
         for start in range(0, len(self.rows), step):
             rows = self.rows.to_numpy()[start : start + step]
-            yield self.grid.cells.take(np.add.outer(rows, self.columns.to_numpy()).ravel())
+            cells = self.grid.cells.take(np.add.outer(rows, self.columns.to_numpy()).ravel())
+            if missing:
+                words = f"^({'|'.join(map(wildcard_pattern, missing))})$"
+                cells = pc.if_else(pc.match_substring_regex(cells, words), "", cells)
+            yield cells
 
     def _quote_cell(self, position: int) -> str:
         row, column = divmod(position, len(self.columns))
@@ -123,6 +144,7 @@ class Sheet:
         names = self.rows.index[in_samples] if by_sample else self.columns.index[in_features]
         return (
             f"{self.source}: {self._quote_cell(int(wrong.argmax()))} is not a number. Text was "
-            f"found under {listing(names)}. List what is no measurement under `drop`; otherwise "
-            "correct the cells, with one decimal mark throughout, and leave missing values empty."
+            f"found under {listing(names)}. List what is no measurement under `drop`, and words "
+            "for a missing value under `missing`; otherwise correct the cells, with one decimal "
+            "mark throughout."
         )

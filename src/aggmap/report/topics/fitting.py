@@ -20,6 +20,7 @@ _TRANSFORMS = {
 _VARIANTS = {
     "median": "the feature's median",
     "minimum": "the feature's minimum",
+    "half_minimum": "half of the feature's least detected value",
     "mean": "the feature's mean",
     "standard": "standardised",
     "minmax": "scaled by their minimum and range",
@@ -88,7 +89,7 @@ def _effective_steps(dataset: DatasetRecord, method: str) -> Iterator[tuple[Step
     before = [dataset.n_features] * len(fits)
     for steps in zip(*(fit.steps for fit in fits), strict=True):
         kind, after = steps[0].kind, [step.n_features for step in steps]
-        dropped_none = kind in ("filter", "select") and after == before
+        dropped_none = kind in ("detect", "filter", "select") and after == before
         if not dropped_none and (kind != "impute" or dataset.missing_share):
             yield steps
         before = after
@@ -113,6 +114,7 @@ def _step_words(steps: list[Step]) -> str:
     above = "" if threshold is None else f" (all above {threshold:g})"
     channels = _range([step.n_channels for step in steps], "channel")
     return {
+        "detect": f"a filter kept the {kept} detected in at least {how} of the samples",
         "filter": f"a filter kept the {kept} of highest variance{above}",
         "impute": f"missing values were replaced by {how}",
         "scale": f"features were {how}",

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
-from aggmap.benchmark.preprocessing import VarianceFilter
+from aggmap.benchmark.preprocessing import ColumnFilter
 from aggmap.benchmark.progress import UNSAVED, Progress
 from aggmap.errors import InputError, suggestion
 from aggmap.explain.effects import effect_explain
@@ -100,14 +100,14 @@ def explain_in_steps(
 
 
 def _reads(model: Any, features: pd.Index) -> np.ndarray:
-    """Which of ``features`` get past the model's variance filter."""
+    """Which of ``features`` get past the model's filters."""
     if isinstance(model, WeightedAverage):
         return np.any([_reads(member, features) for member in model.models], axis=0)
     if isinstance(model, MappedModel):
         return features.isin(model.layout_.features_)
-    if isinstance(model, Pipeline) and isinstance(model[0], VarianceFilter):
-        return features.isin(model[0].kept_)
-    return np.ones(len(features), bool)
+    steps = model.named_steps.values() if isinstance(model, Pipeline) else ()
+    filters = [step for step in steps if isinstance(step, ColumnFilter)]
+    return features.isin(filters[-1].kept_ if filters else features)
 
 
 def _pick(what: str, name: str, choices: Mapping[str, Any]) -> Any:
