@@ -23,9 +23,10 @@ def test_a_pattern_finds_the_patient_in_a_samples_name(read, values, clinical):
 
 def test_constant_features_are_dropped_among_the_samples_that_stay(read, values, clinical):
     table = values.assign(unseen=0, elsewhere=[0] * 6 + [5, 6], rare=[3] + [0] * 7)
+    table = table.assign(found_once=[3] + [None] * 7, empty=None)
     dataset = read(table=table, labels=clinical[:6], drop_constant=True)
-    assert list(dataset.table) == [*values, "rare"]
-    assert "Left out 2 features that never vary." in dataset.notes
+    assert list(dataset.table) == [*values, "rare", "found_once"]
+    assert "Left out 3 features that never vary." in dataset.notes
 
 
 def test_only_public_labels_are_paired_in_order(read, tmp_path, values, clinical):
@@ -42,3 +43,11 @@ def test_only_public_labels_are_paired_in_order(read, tmp_path, values, clinical
 
 def test_a_caveat_becomes_a_warning(read, values, clinical):
     assert "Twins." in read(table=values, labels=clinical, caveat="Twins.").warnings
+
+
+def test_a_header_of_classes_is_numbered(read, values, clinical):
+    table = values.set_axis(clinical.diagnosis).T
+    keys = {"samples_in": "columns", "label": "sample", "label_pattern": r"^\w+"}
+    dataset = read(table=table, duplicates="number", **keys)
+    assert dataset.labels.tolist() == clinical.diagnosis.tolist()
+    assert list(dataset.table.index[:3]) == ["viral (1)", "None (1)", "viral (2)"]

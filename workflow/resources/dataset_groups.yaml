@@ -7,6 +7,20 @@ small_omics:
   [cov_d, cov_s, gut_cirrhosis, gut_crc, gut_ibd, gut_obesity, gut_t2d, crc_countries, khan, golub,
    panel_stad_stage, panel_stad_grade, panel_coadread_stage]
 
+# No two of these share patients. That leaves out gut_ibd, which has about 60 samples of
+# gut_obesity, and mi_morgan_ibd, which has 17 patients of mb_franzosa_ibd.
+suite:
+  [tx_alon_colon, tx_singh_prostate, tx_pomeroy_cns_outcome, tx_vantveer_prognosis,
+   tx_pandey_asthma, tx_best_platelets, tx_blaveri_bladder, tx_bhattacharjee_lung,
+   tx_tomlins_prostate, mr_neerincx_response, cn_gravier_breast, me_hansen_cancer,
+   pr_bader_alzheimer, pr_craigschapiro_impairment, pr_karayel_parkinson, pr_tcga_kirc_stage,
+   pr_tcga_blca_stage, mb_mtbls90_sex, mb_mtbls92_chemo, mb_jacobs_ibd, mb_kim_adenoma,
+   mb_yachida_crc, mb_franzosa_ibd, mb_lilikoi_breast, mb_qmdiab_t2d, mi_gevers_cd_ileum,
+   mi_kostic_tumour, mi_turnbaugh_obesity, mi_ravel_nugent, mi_alzheimer_16s, mi_autism_16s,
+   mi_spondylitis_wgs, mi_parkinson_wgs, mi_nafld_16s, mi_schubert_cdi, cov_d, cov_s, khan, golub,
+   panel_stad_grade, panel_coadread_stage, gut_cirrhosis, gut_crc, gut_obesity, gut_t2d,
+   crc_countries_no_france]
+
 tcga_s:
   [brca_stage, coad_stage, kirc_stage, skcm_stage, stad_stage, lihc_stage, luad_stage, lusc_stage,
    thca_stage, ucec_stage]

@@ -12,7 +12,9 @@ _MERGING = ("sum", "mean")
 def settle_duplicates(sheet: Sheet, entry: DatasetSpec, notes: list[str]) -> Sheet:
     """Refuse, drop or number repeats. Those to be merged stay, for `merge_duplicates`."""
     if entry.duplicates == "number":
-        sheet = _number_features(sheet, notes)
+        sheet = _number_columns(sheet, "features", notes)
+        if entry.label == "sample":  # the names are classes, which are bound to repeat
+            sheet = _number_columns(sheet.transposed(), "samples", notes).transposed()
     _refuse_nameless(sheet)
     kept = []
     axes = (("sample", sheet.rows, sheet.columns), ("feature", sheet.columns, sheet.rows))
@@ -51,12 +53,12 @@ def one_row_each(metadata: pd.DataFrame, source: str) -> pd.DataFrame:
     return metadata
 
 
-def _number_features(sheet: Sheet, notes: list[str]) -> Sheet:
+def _number_columns(sheet: Sheet, what: str, notes: list[str]) -> Sheet:
     names = pd.Series(sheet.columns.index).replace("", "unnamed")
     if not (repeated := names.duplicated(keep=False)).any() and "" not in sheet.columns.index:
         return sheet
     n_numbered = (repeated | (sheet.columns.index == "")).sum()
-    notes.append(f"Kept {n_numbered:,} features without a name of their own, and numbered them.")
+    notes.append(f"Kept {n_numbered:,} {what} without a name of their own, and numbered them.")
     while repeated.any():  # again if the table has an "a (1)" already
         numbers = (names.groupby(names).cumcount() + 1).astype(str)
         names = names.mask(repeated, names + " (" + numbers + ")")

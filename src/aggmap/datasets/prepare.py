@@ -188,7 +188,8 @@ def _stack_tables(parts: list[Samples], entry: DatasetSpec) -> Samples:
 
 def _drop_constant_features(samples: Samples) -> None:
     """No fold could learn from them, so leaving them out of all folds at once leaks nothing."""
-    varies = samples.values.min() < samples.values.max()
+    gaps = samples.values.isna()
+    varies = (samples.values.min() < samples.values.max()) | (gaps.any() & ~gaps.all())
     if not varies.any():
         raise InputError(f"{samples.source}: `drop_constant` leaves no feature.")
     if not varies.all():

@@ -3,6 +3,7 @@
 gut_cirrhosis:
   title: Gut microbiome, cirrhosis
   credit: Public case-control metagenomes, as compiled by the AggMap authors
+  omics: microbiome
   download:
     gut-species:
       url: https://raw.githubusercontent.com/shenwanxiang/bidd-aggmap/a5b82316b2107c3d8f3e1924185388f11061bad2/paper/metagenomics/01_benchmark/01_data/species_level/
@@ -33,6 +34,7 @@ gut_crc:
   classes: {control: "n", cancer: cancer}
   expect: {samples: 95, features: 507, classes: {control: 47, cancer: 48}}
 
+# About 60 of its samples are also in gut_obesity.
 gut_ibd:
   base: gut_cirrhosis
   title: Gut microbiome, inflammatory bowel disease
@@ -60,6 +62,7 @@ gut_t2d:
 crc_countries:
   title: Colorectal cancer microbiomes of five countries
   credit: Wirbel et al. (2019) Nat Med 25:679
+  omics: microbiome
   download:
     crc-countries:
       url: https://raw.githubusercontent.com/shenwanxiang/bidd-aggmap/649b0cb2444725bd4d9530c262937f2d2ef22e47/docs/source/_example_MEGMA/dataset/
@@ -97,6 +100,7 @@ crc_countries_no_france:
 khan:
   title: Small round blue cell tumours
   credit: Khan et al. (2001) Nat Med 7:673, from the ISLP book's repository
+  omics: transcriptomics
   download:
     khan-srbct:
       url: https://raw.githubusercontent.com/intro-stat-learning/ISLP/d8b3105d5f792c5d0256e5b04284a5f85e2cca2e/ISLP/data/
@@ -115,6 +119,7 @@ khan:
 golub:
   title: Leukaemia, ALL against AML
   credit: Golub et al. (1999) Science 286:531
+  omics: transcriptomics
   download:
     golub:
       url: https://raw.githubusercontent.com/ctlab/phantasus/1a705cf3ce8b76a696940297cb65e6fc3d7a64bf/inst/www/phantasus.js/jasmine/test_files/

@@ -36,6 +36,7 @@ digits:
 cov_d:
   title: COVID-19 detection (COV-D)
   credit: Nachtigall et al. (2020) Nat Biotechnol 38:1168
+  omics: proteomics
   download:
     cov-d:
       url: https://raw.githubusercontent.com/shenwanxiang/bidd-aggmap/a5b82316b2107c3d8f3e1924185388f11061bad2/paper/03_COVID-19/
@@ -58,6 +59,7 @@ cov_d:
 cov_s:
   title: COVID-19 severity (COV-S)
   credit: Shen B. et al. (2020) Cell 182:59
+  omics: multi-omics
   download:
     cov-s:
       url: https://raw.githubusercontent.com/shenwanxiang/bidd-aggmap/a5b82316b2107c3d8f3e1924185388f11061bad2/paper/03_COV19_Severe/
@@ -84,6 +86,7 @@ cov_s:
 cell_cycle:
   title: Cell cycle (CCTD-U)
   credit: Hao et al. (2020) eLife 9:e55102
+  omics: transcriptomics
   download:
     cctd-u:
       url:

@@ -4,6 +4,7 @@
 tcga_t:
   title: Cancer type (TCGA-T)
   credit: TCGA Research Network, through Broad GDAC Firehose; genes of Lyu and Haque (2018)
+  omics: transcriptomics
   firehose:
     [ACC, BLCA, BRCA, CESC, CHOL, COAD, DLBC, ESCA, GBM, HNSC, KICH, KIRC, KIRP, LAML, LGG, LIHC,
      LUAD, LUSC, MESO, OV, PAAD, PCPG, PRAD, READ, SARC, SKCM, STAD, TGCT, THCA, THYM, UCEC, UCS,
@@ -90,6 +91,7 @@ tcga_t5:
 brca_stage:
   title: BRCA stage (rebuilt)
   credit: TCGA Research Network, through Broad GDAC Firehose; Liu et al. (2018) Cell 173:400
+  omics: transcriptomics
   firehose: [BRCA]
   download:
     tcga-clinical: &clinical_download
@@ -247,6 +249,7 @@ ucec_grade:
 smith_brca_stage:
   title: BRCA stage (Smith et al.)
   credit: Smith et al. (2020) BMC Bioinformatics 21:119; recount2; CC BY 4.0
+  omics: transcriptomics
   download:
     tcga-sg:
       url:
@@ -375,6 +378,7 @@ panel_stad_stage:
   credit: >-
     TCGA Research Network, through UCSC Xena and SurvPath (Jaume et al. 2024; non-commercial
     academic use); Liu et al. (2018) Cell 173:400
+  omics: transcriptomics
   download:
     tcga-clinical: *clinical_download
     tcga-panel:
@@ -412,6 +416,7 @@ tcga_panel_brca_stage:
   credit: >-
     TCGA Research Network, through PORPOISE (Chen et al. 2022, Cancer Cell 40:865; GPL-3.0);
     Liu et al. (2018) Cell 173:400
+  omics: transcriptomics
   download:
     tcga-clinical: *clinical_download
     porpoise:

@@ -5,6 +5,7 @@
 yu_brca_tumour:
   title: BRCA tumour against normal
   credit: TCGA Research Network, through Broad GDAC Firehose
+  omics: transcriptomics
   firehose: [BRCA]
   label: tissue
   classes: {normal: normal, tumour: primary}
@@ -183,6 +184,7 @@ yu_thca_stage:
 yu_gse10245_histology:
   title: Lung cancer histology, GSE10245
   credit: The series' submitters, through NCBI GEO
+  omics: transcriptomics
   geo: GSE10245
   label: disease state
   classes: [adenocarcinoma, squamous cell carcinoma]
