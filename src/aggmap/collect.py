@@ -58,8 +58,9 @@ def write_results(
             stored |= _store_map(plan, run, dataset, folder)
         else:
             _move_aside(folder, plan.map_file(run))
+            _move_aside(folder, plan.map_file(run, "tsv"))
         final_models += _store_models(plan, run, done, folder)
-        gathered = progress.once(f"run{number}", RunTables(plan, run, dataset, done).gather)
+        gathered = progress.once(f"run{number}", RunTables(plan, run, dataset, splits, done).gather)
         for name, parts in gathered.items():
             tables[name] += parts
         record = describe_dataset(plan, run, dataset, splits, gathered)
@@ -89,6 +90,8 @@ def _store_map(plan: Plan, run: DatasetRun, dataset: Dataset, folder: Path) -> d
     (folder / files["map"]).parent.mkdir(parents=True, exist_ok=True)
     layout = whole_map(run.pictured, dataset, plan.paths.maps(run.pictured.map_fit))
     layout.save(folder / files["map"])
+    positions = layout.positions_.rename_axis("feature").reset_index()
+    write_tsv(positions, folder / plan.map_file(run, "tsv"))
     write_tsv(examples(dataset), folder / files["examples"])
     return files
 
@@ -124,9 +127,9 @@ def _store_models(
     _move_aside(folder, plan.model_file(run, "*"))
     stored = []
     for cell in run.final:
-        if (cell.name, "final") in done:
-            path = _copy(plan.paths.final(cell), folder, plan.model_file(run, cell.name))
-            stored.append(FinalModelRecord(dataset=run.task.dataset, method=cell.name, path=path))
+        if ((name := cell.final_name), "final") in done:
+            path = _copy(plan.paths.final(cell), folder, plan.model_file(run, name))
+            stored.append(FinalModelRecord(dataset=run.task.dataset, method=name, path=path))
     return stored
 
 

@@ -10,11 +10,13 @@ import pytest
 
 from aggmap.benchmark.ensemble import combine
 from aggmap.benchmark.evaluate import save_fold, train
+from aggmap.benchmark.final import FinalModel
 from aggmap.benchmark.map_fitting import mapped_folds, mapped_rows, save_map
 from aggmap.benchmark.mapping import fold_geometry
 from aggmap.benchmark.splits import load_split_data, make_splits
 from aggmap.collect import write_results
 from aggmap.datasets.prepare import prepare
+from aggmap.models.average import WeightedAverage
 from aggmap.plan.plan import Plan
 from aggmap.report.results import Results
 from aggmap.studies.work import Work
@@ -76,6 +78,8 @@ class Project:
                 _fit(self.plan, cell)
             for measurement in self.plan.measurements.values():
                 _measure(self.plan, measurement, self.findings)
+            for cell in (cell for run in self.plan.runs for cell in run.final):
+                _final_model(self.plan, cell).save(_new(self.plan.paths.final(cell)))
         return self.collect()
 
     def collect(self):
@@ -122,11 +126,22 @@ def _fit(plan, cell):
                 save_fold(train(cell, dataset, fold, geometry), dataset, fold, folder)
 
 
+def _final_model(plan, cell):
+    dataset, splits = _load(plan, cell.task)
+    if cell.members:
+        models = [_final_model(plan, member).model for member in cell.members]
+        return FinalModel.of(WeightedAverage(models, [1] * len(models)), {}, cell, dataset)
+    geometry = fold_geometry(cell, splits.whole, plan.paths.maps(cell.map_fit))
+    trained = train(cell, dataset, splits.whole, geometry)
+    return FinalModel.of(trained.model, trained.chosen, cell, dataset)
+
+
 def _measure(plan, measurement, findings):
     study, cell, paths = measurement.study, measurement.cell, plan.paths
-    folds = [[part] for part in paths.folds(cell)] if measurement.by_fold else [[]]
-    for folder, own_folds in zip(paths.measured(measurement), folds, strict=True):
-        work = Work(cell, *_load(plan, cell.task), maps=paths.maps(cell.map_fit), folds=own_folds)
+    for folder in paths.measured(measurement):
+        part, maps = Path(folder).name, paths.maps(cell.map_fit)
+        folds = [paths.of(paths.FOLDS, cell, part=part)] if measurement.by_fold else []
+        work = Work(cell, *_load(plan, cell.task), maps=maps, folds=folds, part=part)
         _new(folder).mkdir(exist_ok=True)
         (findings.get(study.name) or study.measure(work)).save(Path(folder))
 

@@ -115,7 +115,9 @@ def layout_code(wildcards):
 
 
 def study_code(wildcards):
-    addresses = (study(wildcards).address, *cell(wildcards).method.addresses)
+    this, addresses = cell(wildcards), (study(wildcards).address,)
+    for each in (this, *this.members):
+        addresses += each.method.addresses
     return source_digest(SCRIPTS / "measure_study.py", addresses)
 
 

@@ -29,6 +29,7 @@ rule combine_folds:
 rule combine_final_models:
     """Average the members' final models, with the mean of the outer folds' weights."""
     input:
+        unpack(cell_data),
         folds=fitted_folds,
         members=member_models,
     output:

@@ -32,12 +32,13 @@ ruleorder: fit_final_network > fit_final_model
 
 
 rule predict_new_samples:
-    """Score the dataset's `predict` table with a final model."""
+    """Score the dataset's `predict` table with a final model, and say which features decided."""
     input:
         model=paths.FINAL,
         table=new_sample_inputs,
     output:
         predictions=paths.NEW_SAMPLES,
+        features=paths.LEADING_FEATURES,
     log:
         log_for(paths.NEW_SAMPLES),
     conda:

@@ -79,6 +79,8 @@ def tuning_seconds(wildcards):
 
 
 def measuring_seconds(wildcards):
+    if n_reruns := study(wildcards).n_reruns:
+        return items_in(wildcards.part, n_reruns) * sizing.rerun_seconds(*cell_and_size(wildcards))
     each = study(wildcards).relative_cost * sizing.fold_seconds(*cell_and_size(wildcards))
     return folds_in_job(wildcards) * each
 

@@ -199,6 +199,12 @@ $defs:
         default:
         - {}
         description: Values to try, in every combination.
+      panel:
+        anyOf:
+        - {minimum: 1, type: integer}
+        - {type: 'null'}
+        default: null
+        description: First keep this many features, by forward selection.
       preprocess: {default: true, description: Whether missing values get the training median., type: boolean}
       reduction:
         anyOf:
@@ -623,6 +629,50 @@ properties:
             default: null
             description: By default effect, and under the published protocol simply.
         title: Explain
+        type: object
+      panel:
+        additionalProperties: false
+        properties:
+          method: {default: lgr, description: The method. It need not be among the experiment's., maxLength: 100,
+            pattern: '^\w[\w.-]*$', type: string}
+          sizes:
+            default: [1, 2, 5, 10, 20, 50]
+            description: Numbers of features.
+            items: {maximum: 1000, minimum: 1, type: integer}
+            minItems: 1
+            type: array
+            uniqueItems: true
+          final:
+            anyOf:
+            - items: {maximum: 1000, minimum: 1, type: integer}
+              type: array
+              uniqueItems: true
+            - {type: 'null'}
+            default: null
+            description: The sizes to refit on all samples. By default, all.
+        title: Panel
+        type: object
+      learning_curve:
+        additionalProperties: false
+        properties:
+          method: {default: lgr, description: The method. It need not be among the experiment's., maxLength: 100,
+            pattern: '^\w[\w.-]*$', type: string}
+          shares:
+            default: [0.25, 0.5, 0.75, 1]
+            description: Of each class's training groups, the share that is kept.
+            items: {exclusiveMinimum: 0, maximum: 1, type: number}
+            minItems: 1
+            type: array
+            uniqueItems: true
+        title: LearningCurve
+        type: object
+      permutation:
+        additionalProperties: false
+        properties:
+          method: {default: lgr, description: The method. It need not be among the experiment's., maxLength: 100,
+            pattern: '^\w[\w.-]*$', type: string}
+          n: {default: 200, description: The number of permutations., maximum: 100000, minimum: 1, type: integer}
+        title: Permutation
         type: object
       restructuring:
         additionalProperties: false

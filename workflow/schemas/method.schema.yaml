@@ -144,6 +144,12 @@ properties:
     default:
     - {}
     description: Values to try, in every combination.
+  panel:
+    anyOf:
+    - {minimum: 1, type: integer}
+    - {type: 'null'}
+    default: null
+    description: First keep this many features, by forward selection.
   preprocess: {default: true, description: Whether missing values get the training median., type: boolean}
   reduction:
     anyOf:

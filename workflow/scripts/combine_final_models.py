@@ -1,9 +1,8 @@
-from dataclasses import replace
-
 from job import job
 
 from aggmap.benchmark.final import FinalModel
 from aggmap.benchmark.fold_result import fold_weights
+from aggmap.datasets.record import Dataset
 from aggmap.models.average import WeightedAverage
 
 with job() as snakemake:
@@ -13,4 +12,7 @@ with job() as snakemake:
     used = weights[weights > 0]
     finals = [FinalModel.load(files[name], allow_pickle=True) for name in used.index]
     model = WeightedAverage([final.model for final in finals], used.tolist())
-    replace(finals[0], model=model, chosen=weights.to_dict()).save(snakemake.output.model)
+    dataset = Dataset.load(snakemake.input.data)
+    FinalModel.of(model, weights.to_dict(), snakemake.params.cell, dataset).save(
+        snakemake.output.model
+    )

@@ -14,3 +14,5 @@ with job() as snakemake:
         {"sample": table.index}, probabilities.to_numpy(), final.classes
     )
     write_tsv(predictions.table, snakemake.output.predictions)
+    leading = final.leading_features(table[: final.n_to_explain], extrapolate=entry.extrapolate)
+    write_tsv(leading, snakemake.output.features)

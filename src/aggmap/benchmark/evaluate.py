@@ -56,8 +56,13 @@ def train(
     geometry: Geometry | None = None,
     threads: int = 1,
     progress: Progress = UNSAVED,
+    needs_inner: bool = True,
 ) -> Trained:
-    """Tune and refit ``cell``'s method on the training part of ``fold``."""
+    """Tune and refit ``cell``'s method on the training part of ``fold``.
+
+    With ``needs_inner``, inner folds are run even if there is nothing to tune: a threshold for a
+    given specificity can come only from their predictions.
+    """
     started = progress.cpu_seconds()
     method = cell.method
     training = training_set(dataset, cell.task, fold, cell.perturbation)
@@ -67,7 +72,7 @@ def train(
     grid = ParameterGrid(method.grid)
     chosen, model, inner_predictions = grid[0], None, None
     tuned = len(grid) > 1 or method.tune_epochs or fitter.keeps_inner_models
-    if tuned or cell.task.protocol == "strict":
+    if tuned or (needs_inner and cell.task.protocol == "strict"):
         own = cell.own_metric
         metric = own_metric(cell.tune_by, own) if own else METRICS[cell.tune_by]
         best = tune(fitter, table, training.codes, training.inner, metric)

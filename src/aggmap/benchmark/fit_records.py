@@ -33,7 +33,7 @@ def model_steps(model: Any, method: Method, training: pd.DataFrame) -> tuple[Ste
         # These came before the fold's geometry.
         first = [(name, step.fit(training)) for name, step in detection_steps(method.detection)[:1]]
         detected = [it for it in pipeline_steps(first, features) if it.kind == "detect"]
-        return *detected, *_layout_steps(model.layout_)
+        return *detected, *_layout_steps(model.layout_, method)
     steps = getattr(model, "steps", [("", None)])
     # Without steps of the engine's, the model is the user's estimator, which may have its own.
     return pipeline_steps(steps[:-1], features) if steps[-1][0] == "estimator" else ()
@@ -54,16 +54,19 @@ def pipeline_steps(steps: Sequence[tuple[str, Any]], features: Sequence[str]) ->
                     records.append(Step("impute", len(names), step.strategy))
             case "scale" | "scale_first":
                 records.append(Step("scale", len(names), "standard"))
-            case "select":
-                records.append(Step("select", len(names)))
+            case "select" | "panel":
+                records.append(Step(name, len(names)))
             case _:
                 records.append(Step("reduce", len(names), type(step).__name__))
     return tuple(records)
 
 
-def _layout_steps(layout: Any) -> Iterator[Step]:
+def _layout_steps(layout: Any, method: Method) -> Iterator[Step]:
     n_features, n_channels = len(layout.features_), layout.image_shape_[2]
-    yield Step("filter", n_features, min_variance=layout.variance_threshold)
+    if method.panel:
+        yield Step("panel", n_features)
+    else:
+        yield Step("filter", n_features, min_variance=layout.variance_threshold)
     filled_with = getattr(layout.imputer, "strategy", _FILLED_WITH.get(layout.scaling, "median"))
     yield Step("impute", n_features, filled_with)
     yield Step("scale", n_features, layout.scaling or "none")

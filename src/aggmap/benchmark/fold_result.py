@@ -42,9 +42,20 @@ class FoldResult:
     def test_predictions(self) -> pd.DataFrame:
         return read_tsv(self.folder / _TEST)
 
-    def inner_predictions(self) -> pd.DataFrame:
-        """The chosen setting's out-of-fold predictions of the training rows."""
-        return read_tsv(self.folder / _INNER)
+    def inner_predictions(self) -> pd.DataFrame | None:
+        """The chosen setting's out-of-fold predictions of the training rows, if any were made.
+
+        They give the thresholds of the table ``clinic``.
+        """
+        if not (self.folder / _MEMBERS).exists():
+            return read_tsv(self.folder / _INNER) if (self.folder / _INNER).exists() else None
+        weights = json.loads((self.folder / _MEMBERS).read_text())
+        tables = [FoldResult(self.folder / member).inner_predictions() for member in weights]
+        members = [Predictions.from_table(table) for table in tables if table is not None]
+        if len(members) < len(weights):
+            return None
+        mean = np.average([it.probabilities for it in members], axis=0, weights=[*weights.values()])
+        return members[0].with_probabilities(mean).table
 
     def fit(self) -> pd.DataFrame:
         """One row: the chosen setting, the CPU time and the device."""

@@ -1,4 +1,4 @@
-"""Class imbalance and label noise: changes to a fold's training rows, never to its test rows."""
+"""Imbalance, label noise and subsamples: changes to a fold's training rows, never its test rows."""
 
 from dataclasses import dataclass, replace
 
@@ -9,6 +9,7 @@ from aggmap.benchmark.seeds import derive_seed
 from aggmap.benchmark.splits import Fold, inner_folds
 from aggmap.datasets.record import Dataset
 from aggmap.errors import InputError
+from aggmap.folds import group_strata
 from aggmap.spec.cell import Perturbation, Task
 
 # So that enough are left with either of two inner folds held out.
@@ -40,6 +41,9 @@ def training_set(
         minority = members.pop(np.bincount(dataset.codes).argmin())
         kept = _unbalance(minority, sorted(members, key=len), perturbation.level, task)
         rows, codes = clean.rows[kept], clean.codes[kept]
+    elif perturbation.kind == "subsample":
+        kept = _subsample(clean.codes, dataset.group_ids[clean.rows], perturbation.level, seed)
+        rows, codes = clean.rows[kept], clean.codes[kept]
     else:
         rows, codes = clean.rows, _shuffle(clean.codes, members, perturbation.level, seed)
     splitting = replace(task.splitting, inner=min(task.splitting.inner, np.bincount(codes).min()))
@@ -60,6 +64,15 @@ def _unbalance(
             f"{len(others[0]) // _SMALLEST_MINORITY}."
         )
     return np.sort(np.concatenate([minority[:size], *(it[: round(size * ratio)] for it in others)]))
+
+
+def _subsample(codes: np.ndarray, groups: np.ndarray, share: float, seed: int) -> np.ndarray:
+    """A mask of ``share`` of each class's groups, but of enough to tune on."""
+    group_of_sample, strata = group_strata(codes, groups)
+    order = np.random.default_rng(seed).permutation(len(strata))
+    by_class = (order[strata[order] == stratum] for stratum in np.unique(strata))
+    kept = [it[: max(round(share * len(it)), _SMALLEST_MINORITY)] for it in by_class]
+    return np.isin(group_of_sample, np.concatenate(kept))
 
 
 def _shuffle(codes: np.ndarray, members: list[np.ndarray], share: float, seed: int) -> np.ndarray:

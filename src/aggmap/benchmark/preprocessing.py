@@ -16,6 +16,7 @@ from sklearn.utils import gen_batches
 from sklearn.utils.validation import FLOAT_DTYPES, check_array, check_is_fitted, validate_data
 
 from aggmap.benchmark.estimators import make_estimator
+from aggmap.benchmark.panels import choose_panel
 from aggmap.datasets.detection import detected_features, low_values
 from aggmap.maps.features import describe, most_variable
 from aggmap.spec.detection import Detection
@@ -62,6 +63,17 @@ class DetectionFilter(ColumnFilter):
 
     def fit(self, X: pd.DataFrame, y: object = None) -> Self:
         self.kept_ = detected_features(X, self.min_detected, self.log, self.pseudocount)
+        return self
+
+
+class PanelSelector(ColumnFilter):
+    """Keep the ``size`` columns of `choose_panel`, in the order in which they were chosen."""
+
+    def __init__(self, size: int):
+        self.size = size
+
+    def fit(self, X: pd.DataFrame, y: np.ndarray) -> Self:
+        self.kept_ = X.columns[choose_panel(X.to_numpy(), y, self.size)]
         return self
 
 
@@ -138,6 +150,8 @@ def preprocessing_steps(method: Method, reduction_params: Mapping[str, Any], see
     steps = detection_steps(method.detection)
     if method.max_features or method.min_variance is not None:
         steps.append(("filter", VarianceFilter(method.max_features, method.min_variance)))
+    if method.panel:
+        steps.append(("panel", PanelSelector(method.panel)))
     if method.preprocess:
         steps.append(("impute", MedianImputer()))
     if reduction := method.reduction:

@@ -54,6 +54,8 @@ class TrainingRanges:
         values = table.to_numpy(np.float32)
         sizes, detected = _sizes(values, to_log2), _detected(values)
         known = detected.sum(axis=0) >= min(_LEAST_SEEN, len(values) // 2)
+        if values.shape[1] <= _FEWEST_FEATURES and not to_log2:
+            known &= ~(values < 0).any(axis=0)  # centred values can all be near zero by chance
         n_present = (~np.isnan(values)).sum(axis=1)
         return cls(
             to_log2,
@@ -70,7 +72,7 @@ class TrainingRanges:
         sizes, detected = _sizes(values, self.to_log2), _detected(values)
         # Zeros are the same in any unit, so in a sparse table they would hide the other values.
         judged = detected & ~np.isnan(self.features[0])
-        most = np.maximum(judged.sum(axis=1) / 2, _FEWEST_FEATURES)
+        most = np.maximum(judged.sum(axis=1) / 2, min(_FEWEST_FEATURES, values.shape[1]))
         too_low = (judged & (sizes < self.features[0])).sum(axis=1) >= most
         too_high = (judged & (sizes > self.features[1])).sum(axis=1) >= most
         if values.shape[1] >= _FEWEST_FOR_LEVELS:
@@ -130,4 +132,6 @@ def _bounds(sizes: np.ndarray) -> np.ndarray:
 
 
 def _detected(values: np.ndarray) -> np.ndarray:
+    if values.shape[1] <= _FEWEST_FEATURES:  # a small panel's least value is seldom a zero
+        return np.nan_to_num(values) != 0
     return values > np.fmin.reduce(values, axis=1, keepdims=True)

@@ -42,9 +42,12 @@ class ModelAdapter:
     ----------
     gives_logits : bool
         Whether `changes` are logits. If not, they are on the scale of `outputs`.
+    is_quick : bool
+        Whether `changes` take a time in proportion to the features.
     """
 
     gives_logits = False
+    is_quick = False
 
     def __init__(self, model: Any, table: ArrayLike) -> None:
         self.model = model
@@ -84,7 +87,7 @@ class ModelAdapter:
         codes = pd.Index(self.classes).get_indexer(labels)
         if (codes < 0).any():
             raise InputError(
-                f"The model knows the classes {listing(self.model.classes_)}, not "
+                f"The model knows the classes {listing(np.asarray(self.classes))}, not "
                 f"{listing(pd.unique(labels[codes < 0]))}. Pass labels like those that trained it."
             )
         return codes

@@ -1,6 +1,6 @@
 """The quickest adapter for each kind of model, and for each member of an ensemble."""
 
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,34 @@ from aggmap.explain.pipeline_adapter import PipelineAdapter
 from aggmap.models.aggmapnet import AggMapNet
 from aggmap.models.aggmapnet_plus import AggMapNetPlusClassifier
 from aggmap.models.average import WeightedAverage
+
+
+@runtime_checkable
+class SavedModel(Protocol):
+    """A `FinalModel`, whose module lies above this one."""
+
+    model: Any
+    features: list[str]
+    classes: list[str]
+    means: np.ndarray | None
+
+    def prepare(self, table: pd.DataFrame, *, extrapolate: bool = False) -> pd.DataFrame: ...
+
+
+def adapter_and_reference(
+    model: Any, table: ArrayLike, reference: ArrayLike | None, background: str, exact: bool = True
+) -> tuple[ModelAdapter, np.ndarray]:
+    """With the values that backgrounds come from. A final model takes untransformed tables."""
+    if not isinstance(model, SavedModel):
+        adapter = adapter_for(model, table, exact)
+        return adapter, adapter.reference_values(reference, background)
+    adapter = adapter_for(model.model, model.prepare(table), exact)
+    adapter.classes = np.array(model.classes)
+    if reference is not None:
+        reference = model.prepare(reference, extrapolate=True)
+    elif background == "mean" and model.means is not None:
+        reference = pd.DataFrame([model.means], columns=model.features)
+    return adapter, adapter.reference_values(reference, background)
 
 
 def adapter_for(model: Any, table: ArrayLike, exact: bool = True) -> ModelAdapter:
@@ -38,6 +66,7 @@ class AverageAdapter(ModelAdapter):
     def __init__(self, model: WeightedAverage, table: pd.DataFrame, exact: bool) -> None:
         super().__init__(model, table)
         self._exact = exact
+        self.is_quick = all(adapter_for(each, table[:1], exact).is_quick for each in model.models)
 
     def changes(self, background: np.ndarray) -> Changes:
         original = self.outputs(self.values)

@@ -17,6 +17,7 @@ _BY_COLUMN = {
     "aggmap.DetectionFilter",
     "aggmap.LowValueImputer",
     "aggmap.MedianImputer",
+    "aggmap.PanelSelector",
     "aggmap.VarianceFilter",
     "sklearn.MinMaxScaler",
     "sklearn.RobustScaler",

@@ -22,6 +22,7 @@ class ScaledAdapter(ModelAdapter):
     def __init__(self, model: Any, table: ArrayLike, exact: bool = True) -> None:
         super().__init__(model, table)
         self._exact, self.gives_logits = exact, self.classes is not None
+        self.is_quick = not exact
 
     def changes(self, background: np.ndarray) -> Changes:
         return self._by_windows(background) if self._exact else self._by_gradients(background)

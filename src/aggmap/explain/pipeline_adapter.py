@@ -19,6 +19,7 @@ class PipelineAdapter(ModelAdapter):
         mixed = any(map(is_mixing, self._transformers))
         self._shortcut = shortcut_for(self._estimator, exact=exact, mixed=mixed)
         self.gives_logits = self._shortcut is not None and self._shortcut.gives_logits
+        self.is_quick = self._shortcut is not None
 
     def changes(self, background: np.ndarray) -> Changes:
         original = self.outputs(self.values)  # the model itself refuses what it cannot read

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from aggmap.errors import InputError, suggestion
 from aggmap.explain.adapters import BACKGROUNDS, background_row
-from aggmap.explain.dispatch import adapter_for
+from aggmap.explain.dispatch import adapter_and_reference
 
 # For each sample and class, kernel SHAP solves 2N + 2048 equations in N unknowns.
 MOST_FEATURES = 2000
@@ -64,9 +64,8 @@ def shapley_explain(
     """
     if background not in (choices := [*BACKGROUNDS, *_SEVERAL_ROWS]):
         raise InputError(f"Unknown background {background!r}. {suggestion(background, choices)}")
-    adapter = adapter_for(model, table)
+    adapter, reference_values = adapter_and_reference(model, table, reference, background)
     n_samples, n_features = adapter.values.shape
-    reference_values = adapter.reference_values(reference, background)
     n_evaluations = 2 * n_features + 2048 if n_evaluations is None else n_evaluations
     n_rows = len(reference_values) if background in _SEVERAL_ROWS else 1
     n_rows = n_rows if background == "all" else min(n_rows, n_background)

@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 
 from aggmap.errors import InputError, suggestion
 from aggmap.explain.adapters import ROUNDING, Changes, ModelAdapter, background_row
-from aggmap.explain.dispatch import adapter_for
+from aggmap.explain.dispatch import adapter_and_reference
 from aggmap.explain.network_adapters import MapAdapter
 
 _OVERWRITES = ("value", "cell")
@@ -37,12 +37,13 @@ def simply_explain(
     Parameters
     ----------
     model : fitted estimator
-        An AggMapNet, or any classifier with ``predict_proba``, or any regressor.
+        An AggMapNet, a `FinalModel`, any classifier with ``predict_proba``, or any regressor.
     table : DataFrame or array of shape (n_samples, n_features)
         The samples to explain. Held-out ones show what generalises, training ones what was learnt.
     labels : array-like of shape (n_samples,) or (n_samples, n_targets)
     reference : DataFrame or array, default=table
-        The samples that backgrounds come from, usually the training set.
+        The samples that backgrounds come from, usually the training set. A `FinalModel` knows its
+        training means, and needs this only for another ``background``.
     background : {"mean", "median", "min", "global_min", "zero"}, default="mean"
         Each feature's mean, median or minimum, the lowest value of all, or 0. For both
         AggMapNets these are scaled values. The paper's default is "min".
@@ -71,10 +72,9 @@ def simply_explain(
     """
     if overwrite not in _OVERWRITES:
         raise InputError(f"Unknown overwrite {overwrite!r}. {suggestion(overwrite, _OVERWRITES)}")
-    adapter = adapter_for(model, table)
+    adapter, reference_values = adapter_and_reference(model, table, reference, background)
     if smooth and not isinstance(adapter, MapAdapter):
         raise InputError("Smoothing needs one map, so it is for AggMapNet only. Set smooth=False.")
-    reference_values = adapter.reference_values(reference, background)
     truth = _truth(adapter, labels)
 
     cells = adapter.cells if isinstance(adapter, MapAdapter) else None
@@ -92,7 +92,7 @@ def simply_explain(
     if standardise:
         scores = StandardScaler().fit_transform(scores)
     if smooth and cells is not None:
-        scores = _smooth(scores, cells, model.layout_.image_shape_[:2])
+        scores = _smooth(scores, cells, adapter.model.layout_.image_shape_[:2])
     columns = adapter.samples if local else adapter.output_names(truth.shape[1])
     return pd.DataFrame(scores[: len(adapter.features)], adapter.features, columns)
 

@@ -104,7 +104,7 @@ class Catalogue:
             _check_layout_method(id, entry)
             layout = self._layout(entry.layout, task, fixed)
         share, wide = entry.share, entry.wide if task.protocol == "strict" else None
-        plain = ("estimator", "rule", "preprocess", "select", "scale")
+        plain = ("estimator", "rule", "panel", "preprocess", "select", "scale")
         abilities = ("tune_epochs", "epochs_param", "network")
         return Method(
             params=params,

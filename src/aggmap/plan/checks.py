@@ -37,7 +37,9 @@ def check_run(
             check_feature_count(min(n_features, layout.params.get("max_features") or n_features))
         for each in run.measurements:
             each.study.check_data(each.cell, dataset, n_features)
-        if task.entry.predict:
+        # Which columns a panel needs is known only once it is fitted.
+        only_panels = run.final and all(cell.method.needs_few_features for cell in run.final)
+        if task.entry.predict and not only_panels:
             _check_new_samples(task.entry, dataset)
     except InputError as error:
         raise InputError(f"Dataset {task.dataset!r}: {error}") from error

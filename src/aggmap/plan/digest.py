@@ -31,7 +31,7 @@ _SENTENCE = re.compile(r"([A-Za-z]+ ){3}[a-z]")
 # Any other decorator may register its function somewhere, where no name leads to it.
 _PLAIN_DECORATORS = ("dataclass", "cache", "contextmanager")
 # The members of a study that only one kind of job uses, or that only refuse.
-_STUDY_REPORTING = ("words", "table_names", "tables", "conclude")
+_STUDY_REPORTING = ("words", "table_names", "tables", "level_tables", "conclude")
 _STUDY_MEASURING = ("measure", "measure_fold")
 _STUDY_CHECKS = ("check", "check_data")
 

@@ -101,8 +101,9 @@ class DatasetRun:
 
     @property
     def cells(self) -> list[Cell]:
-        """Those that are scored or measured."""
-        return [level.cell for level in self.levels] + [each.cell for each in self.measurements]
+        """Those that are scored or measured, and then the members of ensembles among them."""
+        cells = [level.cell for level in self.levels] + [each.cell for each in self.measurements]
+        return cells + [member for cell in cells for member in cell.members]
 
     def measured_by(self, study: str) -> list[Cell]:
         return [each.cell for each in self.measurements if each.study.name == study]
@@ -135,7 +136,7 @@ class _RunPlanner:
         compared = [] if task.pictures_only else [self.cell(name) for name in experiment.methods]
         setup = Setup(task, compared, self.cell)
         levels = [StudyLevel(cell, cell.name) for cell in compared]
-        measurements, unavailable = [], []
+        measurements, unavailable, of_studies = [], [], []
         for name, study in studies.items():
             if task.pictures_only and (study.words.column or isinstance(study, FoldStudy)):
                 unavailable.append(("", name, _NO_LABELS))
@@ -148,15 +149,16 @@ class _RunPlanner:
             if not (own_levels or measured):
                 raise InputError(f"{where}: `{name}` needs at least one of `methods` to study.")
             levels += own_levels
+            of_studies += study.final_cells(setup) if task.protocol == "strict" else []
             measurements += [Measurement(study, cell) for cell in measured if not cell.method.rule]
             unavailable += [(cell.name, name, _NO_MODEL) for cell in measured if cell.method.rule]
 
         names = experiment.final
         if names is None:
             names = experiment.methods if task.entry.predict and task.protocol == "strict" else []
-        chosen = [cell for cell in compared if cell.name in names]
+        chosen = [cell for cell in compared if cell.name in names] + of_studies
         final = [cell for cell in chosen if not cell.method.rule]
-        unavailable += [(cell.name, "final", _NO_MODEL) for cell in chosen if cell.method.rule]
+        unavailable += [(it.final_name, "final", _NO_MODEL) for it in chosen if it.method.rule]
         pictured = next((level.cell for level in levels if level.cell.map_fit), None)
         if not levels:
             pictured = self.cell("aggmapnet")
@@ -166,6 +168,13 @@ class _RunPlanner:
         leaks = self.prefit.all_samples or any(cell.prefit.all_samples for cell in run.cells)
         if leaks and task.protocol == "strict":
             raise InputError(f"{where}: only `protocol: published` lets a map see test samples.")
+        if any(
+            cell.map_fit and cell.method.panel and cell.prefit.all_samples for cell in run.cells
+        ):
+            raise InputError(
+                f"{where}: a map of all samples cannot have a panel, which is chosen by the "
+                "labels. Use `protocol: strict`, or a method without a layout."
+            )
         return run
 
     def cell(self, name: str, **changes: object) -> Cell:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from aggmap.datasets.sources import remote_files
 from aggmap.plan.experiments import Measurement
-from aggmap.plan.sizing import cell_parts, map_parts, tuning_parts
+from aggmap.plan.sizing import cell_parts, map_parts, rerun_parts, tuning_parts
 from aggmap.plan.task_size import task_size
 from aggmap.spec.cell import Cell, MapFit, Task
 from aggmap.spec.digest import settings_digest
@@ -31,6 +31,7 @@ class WorkPaths:
         self.MEASURED = f"{self.root}/{{study}}/{cell}/{{options}}/{{part}}"
         self.FINAL = f"{self.root}/final/{cell}.model"
         self.NEW_SAMPLES = f"{self.root}/final/{cell}/{{options}}.tsv"
+        self.LEADING_FEATURES = f"{self.root}/final/{cell}/{{options}}.features.tsv"
         self.EXCHANGE = f"{self.root}/exchange/{cell}/{{fold}}"
         self.IMPORTED = f"{self.root}/cells/{cell}/imported"
 
@@ -67,9 +68,11 @@ class WorkPaths:
         return [self.of(self.FOLDS, cell, part=part) for part in self._parts(cell)]
 
     def measured(self, measurement: Measurement) -> list[str]:
-        """One folder for each job that trained the cell's folds, or else a single one."""
+        """A folder for each job that trained the cell's folds or shares reruns, or else one."""
         cell, name, key = measurement.cell, measurement.study.name, measurement.key
         parts = self._parts(cell) if measurement.by_fold else [WHOLE_PART]
+        if n_reruns := measurement.study.n_reruns:
+            parts = rerun_parts(cell, self.size(cell.task), n_reruns)
         return [self.of(self.MEASURED, cell, study=name, options=key, part=part) for part in parts]
 
     def final(self, cell: Cell) -> str:
@@ -77,6 +80,10 @@ class WorkPaths:
 
     def new_samples(self, cell: Cell) -> str:
         return self.of(self.NEW_SAMPLES, cell, options=settings_digest(cell.task.entry.predict))
+
+    def leading_features(self, cell: Cell) -> str:
+        options = settings_digest(cell.task.entry.predict)
+        return self.of(self.LEADING_FEATURES, cell, options=options)
 
     def _parts(self, cell: Cell) -> list[Part]:
         return cell_parts(cell, self.size(cell.task))

@@ -100,8 +100,9 @@ class Plan:
                 yield Result(run, each.cell.name, each.study.name, files + paths.measured(each))
             for cell in run.final:
                 files = [*data, *paths.maps(cell.map_fit), paths.final(cell)]
-                files += [paths.new_samples(cell)] if run.task.entry.predict else []
-                yield Result(run, cell.name, "final", files)
+                if run.task.entry.predict:
+                    files += [paths.new_samples(cell), paths.leading_features(cell)]
+                yield Result(run, cell.final_name, "final", files)
 
     def work_files(self, task: Task | None = None, finished_only: bool = False) -> list[str]:
         """The intermediate files that the tables are made of."""
@@ -114,7 +115,7 @@ class Plan:
 
     def table_names(self) -> list[str]:
         names = ["predictions.tsv.gz", "scores.tsv", "summary.tsv", "classes.tsv"]
-        names += ["pairwise.tsv", "ranks.tsv", "pooled.tsv", "contrasts.tsv"]
+        names += ["pairwise.tsv", "ranks.tsv", "pooled.tsv", "contrasts.tsv", "clinic.tsv"]
         for run in self.runs:
             studies = [level.study for level in run.levels if level.study]
             studies += [each.study for each in run.measurements]
@@ -122,7 +123,9 @@ class Plan:
             if any(level.cell.members for level in run.levels):
                 names.append("weights.tsv")
             if run.final and run.task.entry.predict:
-                names.append("new_samples.tsv")
+                names += ["new_samples.tsv", "new_sample_features.tsv"]
+            if any(cell.method.needs_few_features for cell in run.final):
+                names.append("coefficients.tsv")
         if self.follows_paper:
             names.append("reproduction.tsv")
         if self.config.conclusions:
@@ -158,8 +161,10 @@ class Plan:
         return f"models/{self._stem(run)}/{method}.model"
 
     def stored_files(self) -> list[str]:
-        maps = [self.map_file(run) for run in self.runs if run.pictured]
-        return maps + [self.model_file(it, cell.name) for it in self.runs for cell in it.final]
+        pictured = [run for run in self.runs if run.pictured]
+        maps = [self.map_file(run, suffix) for run in pictured for suffix in ("map", "tsv")]
+        models = [self.model_file(run, cell.final_name) for run in self.runs for cell in run.final]
+        return maps + models
 
     def _trained(self, cell: Cell) -> list[str]:
         return self.paths.maps(cell.map_fit) + self.paths.folds(cell)
@@ -213,9 +218,11 @@ def layout_files(map_fit: MapFit) -> list[str]:
 
 
 def measurement_files(measurement: Measurement) -> list[str]:
-    """The user's files that a study reads: its code, and any in its options."""
-    study = measurement.study
-    return _files_among([own_file(study.address), *study.entry.values()])
+    """The user's files that a study reads: its code, any in its options, and what it retrains."""
+    study, cell = measurement.study, measurement.cell
+    trained = (cell, *cell.members) if study.n_reruns else ()
+    of_methods = [file for each in trained for file in method_files(each)]
+    return _files_among([own_file(study.address), *study.entry.values(), *of_methods])
 
 
 def _files_among(values: Iterable[object]) -> list[str]:

@@ -11,6 +11,7 @@ from aggmap.spec.sizes import Part, TaskSize
 _SHORT_JOB_SECONDS = 120
 # An outer fold that would take longer has its inner fits run as jobs of their own.
 _LONG_JOB_SECONDS = 3600
+_RERUN_JOB_SECONDS, _MOST_RERUN_JOBS = 600, 16
 _MAP_SECONDS_PER_FEATURE = 2e-3
 _READ_SECONDS_PER_VALUE = 1e-6
 
@@ -31,6 +32,18 @@ def tuning_parts(cell: Cell, size: TaskSize) -> list[Part]:
         return []
     per_inner_fold = min(cell.method.n_settings, ceil(seconds / size.inner / _LONG_JOB_SECONDS))
     return _parts(size.inner * per_inner_fold)
+
+
+def rerun_parts(cell: Cell, size: TaskSize, n_reruns: int) -> list[Part]:
+    """The jobs that share a study's many cross-validations of a cell."""
+    wanted = ceil(n_reruns * rerun_seconds(cell, size) / _RERUN_JOB_SECONDS)
+    return _parts(max(1, min(wanted, n_reruns, _MOST_RERUN_JOBS)))
+
+
+def rerun_seconds(cell: Cell, size: TaskSize) -> float:
+    """For one repeat of the cross-validation, with its maps."""
+    n_maps = sum(bool(each.map_fit) for each in cell.members or [cell])
+    return size.outer * (fold_seconds(cell, size) + n_maps * map_seconds(cell.task, size))
 
 
 def n_folds(task: Task, size: TaskSize) -> int:

@@ -7,11 +7,13 @@ from pathlib import Path
 import pandas as pd
 
 from aggmap.benchmark.fold_result import FoldResult, fold_weights, in_fold_order
+from aggmap.benchmark.splits import Splits
 from aggmap.datasets.record import Dataset
 from aggmap.plan.experiments import DatasetRun, Measurement, StudyLevel
 from aggmap.plan.plan import Plan
 from aggmap.spec.cell import Cell
 from aggmap.spec.provenance import level_text
+from aggmap.stats.clinic import clinic_table
 from aggmap.stats.own_metrics import all_metrics
 from aggmap.stats.predictions import Predictions
 from aggmap.stats.scoring import Scores
@@ -30,12 +32,20 @@ class RunTables:
     """
 
     def __init__(
-        self, plan: Plan, run: DatasetRun, dataset: Dataset, finished: Collection[tuple[str, str]]
+        self,
+        plan: Plan,
+        run: DatasetRun,
+        dataset: Dataset,
+        splits: Splits,
+        finished: Collection[tuple[str, str]],
     ):
-        self.plan, self.run, self.dataset, self.finished = plan, run, dataset, finished
+        self.plan, self.run, self.finished = plan, run, finished
+        self.dataset, self.splits = dataset, splits
         self.tables: Tables = defaultdict(list)
         # A cell's scores, by its key: one cell can serve several levels.
         self._scored: dict[str, Scores] = {}
+        # Each level's summary, by study and method.
+        self._levels: defaultdict[tuple[str, str], list[pd.DataFrame]] = defaultdict(list)
         # The scores to be paired, by study, condition and the method whose settings they are.
         self._rivals: defaultdict[tuple[str, str, str], dict[str, Scores]] = defaultdict(dict)
 
@@ -47,13 +57,37 @@ class RunTables:
                 self._add_level(level, self._scored[level.cell.key])
         for study in self.run.studies.values():
             self._add_measurements(study)
+        for (study_name, method), summaries in self._levels.items():
+            study, scores = self.run.studies[study_name], pd.concat(summaries, ignore_index=True)
+            for table, rows in study.level_tables(scores, self.dataset, self.splits, self.run.task):
+                self._add(table, rows, method)
         for (study_name, condition, method), rivals in self._rivals.items():
             if len(rivals) > 1:
                 self._add_pairs(compare_methods(rivals), study_name, condition, method)
-        for cell in self.run.final if self.run.task.entry.predict else ():
-            if (cell.name, "final") in self.finished:
-                self._add("new_samples", read_tsv(self.plan.paths.new_samples(cell)), cell.name)
+        for cell in self.run.final:
+            if (cell.final_name, "final") in self.finished:
+                self._add_final(cell)
         return self.tables
+
+    def _add_final(self, cell: Cell) -> None:
+        paths, name = self.plan.paths, cell.final_name
+        if self.run.task.entry.predict:
+            self._add("new_samples", read_tsv(paths.new_samples(cell)), name)
+            self._add("new_sample_features", read_tsv(paths.leading_features(cell)), name)
+        if cell.method.needs_few_features:
+            from aggmap.benchmark.final import saved_coefficients  # it imports scikit-learn
+
+            if (coefficients := saved_coefficients(paths.final(cell))) is not None:
+                self._add("coefficients", coefficients, name)
+
+    def _add_clinic(self, cell: Cell, scores: Scores) -> None:
+        tables = [
+            fold.inner_predictions() for fold in FoldResult.all_in(self.plan.paths.folds(cell))
+        ]
+        inner = None
+        if all(table is not None for table in tables):
+            inner = Predictions(in_fold_order(tables), self.dataset.classes)
+        self._add("clinic", clinic_table(scores, inner), cell.name)
 
     def _add_predictions(self, level: StudyLevel) -> Scores:
         folds = FoldResult.all_in(self.plan.paths.folds(level.cell))
@@ -71,6 +105,8 @@ class RunTables:
             self._add("summary", summary, cell.name)
             self._add("classes", _class_recalls(scores.predictions), cell.name)
             self._rivals["", "", ""][cell.name] = scores
+            if len(self.dataset.classes) == 2:
+                self._add_clinic(cell, scores)
             if cell.members:
                 self._add("weights", fold_weights(self.plan.paths.folds(cell)), cell.name)
             return
@@ -80,7 +116,8 @@ class RunTables:
             self._rivals[study.name, "", level.method][level_text(level.value)] = scores
         else:
             self._rivals[study.name, str(level), ""][level.method] = scores
-        self._add(study.name, summary, level.method, **{str(study.words.column): level.value})
+        summary.insert(0, str(study.words.column), level.value)
+        self._levels[study.name, level.method].append(summary)
 
     def _add_measurements(self, study: Study) -> None:
         done = [
@@ -100,7 +137,7 @@ class RunTables:
 
     def _read(self, measurement: Measurement) -> pd.DataFrame:
         parts = map(Findings.saved_table, self.plan.paths.measured(measurement))
-        return in_fold_order(parts) if measurement.by_fold else next(parts)
+        return in_fold_order(parts) if measurement.by_fold else pd.concat(parts, ignore_index=True)
 
     def _add_pairs(self, pairs: pd.DataFrame, study: str, condition: str, method: str) -> None:
         if not study:

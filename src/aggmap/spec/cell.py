@@ -64,9 +64,9 @@ class Task:
 
 @dataclass(frozen=True)
 class Perturbation:
-    """A change to the training rows: ``imbalance`` by a ratio or ``label_noise`` by a share."""
+    """A change to the training rows: ``imbalance`` by a ratio, and the others by a share."""
 
-    kind: Literal["imbalance", "label_noise"]
+    kind: Literal["imbalance", "label_noise", "subsample"]
     level: float
 
     def __str__(self) -> str:
@@ -98,16 +98,19 @@ class Prefit:
 
 @dataclass(frozen=True)
 class MapFit:
-    """One layout's geometry on each training set of a task."""
+    """One layout's geometry on each training set of a task, or on a panel or subsample of it."""
 
     task: Task
     layout: Component
     prefit: Prefit = Prefit()
+    panel: int | None = None
+    subsample: Perturbation | None = None
 
     @cached_property
     def key(self) -> str:
         detection = [asdict(it)] if (it := self.task.entry.detection) else []
-        return settings_digest(self.task.key, asdict(self.layout), self.prefit.key, *detection)
+        more = [*detection, *(str(each) for each in (self.panel, self.subsample) if each)]
+        return settings_digest(self.task.key, asdict(self.layout), self.prefit.key, *more)
 
 
 @dataclass(frozen=True)
@@ -126,6 +129,15 @@ class Cell:
     members: tuple["Cell", ...] = ()
     cost: Cost = field(default_factory=Cost, compare=False)
     own_metric: MetricSpec | None = None  # what `tune_by` names, unless that is built in
+    alias: str = field(default="", compare=False)  # of a study's final model, in place of `name`
+
+    @property
+    def final_name(self) -> str:
+        return self.alias or self.name
+
+    def on_panel(self, size: int | None) -> "Cell":
+        members = tuple(member.on_panel(size) for member in self.members)
+        return replace(self, method=replace(self.method, panel=size), members=members)
 
     def perturbed(self, perturbation: Perturbation | None) -> "Cell":
         members = tuple(member.perturbed(perturbation) for member in self.members)
@@ -137,7 +149,11 @@ class Cell:
             return None
         params = {key: it for key, it in layout.params.items() if key not in AFTER_GEOMETRY}
         owner = self.prefit.pool[0] if self.prefit.pool else self.task
-        return MapFit(owner, Component(layout.estimator, params), self.prefit)
+        # A map uses no labels, so only a study of the sample size gives it other rows.
+        has_fewer = self.perturbation and self.perturbation.kind == "subsample"
+        subsample = self.perturbation if has_fewer and not self.prefit.all_samples else None
+        component = Component(layout.estimator, params)
+        return MapFit(owner, component, self.prefit, self.method.panel, subsample)
 
     @cached_property
     def key(self) -> str:

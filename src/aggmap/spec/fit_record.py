@@ -12,7 +12,7 @@ class Step:
     ----------
     kind : str
         "detect" keeps features by the share of samples that have them, "filter" by their
-        variance, and "select" by an F-test between the classes.
+        variance, "panel" by forward selection, and "select" by an F-test between the classes.
     n_features : int
         How many features left the step.
     variant : str
@@ -25,7 +25,7 @@ class Step:
         Of a map.
     """
 
-    kind: Literal["detect", "filter", "impute", "scale", "reduce", "select", "map"]
+    kind: Literal["detect", "filter", "panel", "impute", "scale", "reduce", "select", "map"]
     n_features: int
     variant: str = ""
     min_variance: float | None = None

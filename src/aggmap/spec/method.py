@@ -91,6 +91,7 @@ class MethodSpec(Spec):
     )
     params: Params = key("Fixed parameters.", {})
     grid: OneOrMore[Grid] = key("Values to try, in every combination.", [{}])
+    panel: Integer | None = key("First keep this many features, by forward selection.", ge=1)
     preprocess: bool = key("Whether missing values get the training median.", True)
     reduction: str | None = key("A reduction after imputing.")
     select: Integer | None = key("Then keep at most this many features, by ANOVA F.", ge=1)
@@ -157,6 +158,12 @@ class Method:
     epochs_param: str = "epochs"
     max_epochs: int | None = None
     network: bool = False
+    panel: int | None = None
+
+    @property
+    def needs_few_features(self) -> bool:
+        """Whether a fitted model reads only columns that it chose by their link to the classes."""
+        return bool(self.panel or (self.select and not self.reduction))
 
     @property
     def is_network(self) -> bool:

@@ -38,6 +38,11 @@ class Predictions:
         """For a table of one dataset, whose columns give the classes."""
         return cls(table, [it.removeprefix(_PREFIX) for it in table if it.startswith(_PREFIX)])
 
+    def with_probabilities(self, probabilities: np.ndarray) -> Self:
+        """Other predictions of the same samples."""
+        known = self.table[["repeat", "fold", "sample", "group", "label"]]
+        return self.from_probabilities(dict(known.items()), probabilities, self.classes)
+
     @cached_property
     def probabilities(self) -> np.ndarray:
         """Of shape (n_rows, n_classes)."""

@@ -19,7 +19,10 @@ from aggmap.studies.explainers import Explainers
 from aggmap.studies.imbalance import Imbalance
 from aggmap.studies.label_noise import LabelNoise
 from aggmap.studies.layouts import Layouts
+from aggmap.studies.learning_curve import LearningCurve
 from aggmap.studies.noise import Noise
+from aggmap.studies.panel import Panel
+from aggmap.studies.permutation import Permutation
 from aggmap.studies.prefit import PrefitSamples
 from aggmap.studies.restructuring import Restructuring
 
@@ -31,6 +34,9 @@ STUDIES: dict[str, type[Study]] = {
     "imbalance": Imbalance,
     "label_noise": LabelNoise,
     "explain": Explain,
+    "panel": Panel,
+    "learning_curve": LearningCurve,
+    "permutation": Permutation,
     "restructuring": Restructuring,
     "annotation": Annotation,
     "explainers": Explainers,
@@ -40,6 +46,8 @@ STUDIES: dict[str, type[Study]] = {
 TABLE_NAMES = (
     *STUDIES,
     *("predictions", "scores", "summary", "classes", "pairwise", "ranks", "pooled", "contrasts"),
+    *("panel_features", "coefficients", "permutation_scores", "clinic", "marker_levels"),
+    "new_sample_features",
     *("biomarkers", "agreement", "weights", "new_samples", "reproduction", "protocols"),
     "conclusions",
 )

@@ -16,6 +16,7 @@ from aggmap.spec.provenance import Conclusion, StudyRecord
 if TYPE_CHECKING:
     import pandas as pd
 
+    from aggmap.benchmark.splits import Splits
     from aggmap.datasets.record import Dataset
     from aggmap.studies.findings import Findings
     from aggmap.studies.work import FittedFold, Work
@@ -79,8 +80,23 @@ class Study(Spec):
         """What the report calls a level, if not by its value."""
         return None
 
+    def level_tables(
+        self, scores: pd.DataFrame, dataset: Dataset, splits: Splits, task: Task
+    ) -> Iterator[tuple[str, pd.DataFrame]]:
+        """From one method's scores at all levels to its parts of `table_names`: table, rows."""
+        yield self.name, scores
+
+    def final_cells(self, setup: Setup) -> list[Cell]:
+        """Cells to refit on all samples and save, each under its ``alias``."""
+        return []
+
     def measured_cells(self, setup: Setup) -> list[Cell]:
         return []
+
+    @property
+    def n_reruns(self) -> int:
+        """How often `measure` has the engine cross-validate anew. Jobs share these out."""
+        return 0
 
     def measured_with(self, task: Task) -> Params:
         """The options that shape a measurement. A change to any other measures nothing again."""

@@ -13,6 +13,7 @@ from aggmap.benchmark.seeds import derive_seed
 from aggmap.benchmark.splits import Fold, Splits
 from aggmap.datasets.record import Dataset
 from aggmap.spec.cell import Cell, Task
+from aggmap.spec.sizes import WHOLE_PART, Part
 from aggmap.studies.findings import Findings
 
 
@@ -63,6 +64,12 @@ class Work:
     maps: Sequence[str] = ()
     folds: Sequence[str] = ()
     final: Sequence[str] = ()
+    part: str = WHOLE_PART
+
+    @property
+    def reruns(self) -> slice:
+        """This job's share of `Study.n_reruns`."""
+        return slice(None) if self.part == WHOLE_PART else Part.parse(self.part).items
 
     def fitted_folds(self) -> Iterator[FittedFold]:
         for fold in self.splits.outer:

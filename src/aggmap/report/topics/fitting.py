@@ -89,7 +89,7 @@ def _effective_steps(dataset: DatasetRecord, method: str) -> Iterator[tuple[Step
     before = [dataset.n_features] * len(fits)
     for steps in zip(*(fit.steps for fit in fits), strict=True):
         kind, after = steps[0].kind, [step.n_features for step in steps]
-        dropped_none = kind in ("detect", "filter", "select") and after == before
+        dropped_none = kind in ("detect", "filter", "panel", "select") and after == before
         if not dropped_none and (kind != "impute" or dataset.missing_share):
             yield steps
         before = after
@@ -116,6 +116,7 @@ def _step_words(steps: list[Step]) -> str:
     return {
         "detect": f"a filter kept the {kept} detected in at least {how} of the samples",
         "filter": f"a filter kept the {kept} of highest variance{above}",
+        "panel": f"forward selection on ranks chose a panel of {kept}",
         "impute": f"missing values were replaced by {how}",
         "scale": f"features were {how}",
         "reduce": f"{how} gave {kept}",

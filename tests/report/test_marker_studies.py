@@ -1,0 +1,134 @@
+"""Panels, learning curves and permutation tests on planted truth, from the config to the tables."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from aggmap import FinalModel
+from aggmap.benchmark.fold_result import FoldResult
+from aggmap.errors import InputError
+from aggmap.plan import sizing
+
+LINEAR = {"estimator": "sklearn.linear_model.LogisticRegression", "scale": True}
+BAYES = {"estimator": "sklearn.naive_bayes.GaussianNB"}
+
+
+def planted(n_features, shifts):
+    """An edit that leaves noise, but for the first features, which cases have ``shifts`` higher."""
+
+    def edit(table):
+        values = np.random.default_rng(1).normal(10, size=(len(table), n_features))
+        values[:, : len(shifts)] += np.outer(table["label"] == "ill", shifts)
+        return pd.DataFrame(values, table.index).add_prefix("f").assign(label=table["label"])
+
+    return edit
+
+
+def study(project, name, methods=None, **options):
+    project.config["methods"] |= methods or {"linear": LINEAR}
+    project.config["studies"] = {name: {"method": "linear"} | options}
+    return project.finish(studies=[name])
+
+
+def areas(results, name, by):
+    return results.tables[name].query("metric == 'roc_auc'").set_index(by)["mean"]
+
+
+def test_a_panel_of_the_two_planted_markers_suffices(project):
+    project.dataset(n=200, edit=planted(40, [1.8, 1.8]))
+    results = study(project, "panel", sizes=[1, 2, 5, 50], final=[2])
+    score = areas(results, "panel", "n_features")
+    assert list(score.index) == [1, 2, 5, 40]
+    assert score[2] > max(0.94, score[1] + 0.03, score[40] - 0.01)
+    chosen = results.tables["panel_features"].set_index("n_features")
+    assert set(chosen["feature"][2]) == {"f0", "f1"} and (chosen["selected_share"][2] == 1).all()
+
+    (cell,) = (it for it in project.plan.cells.values() if it.method.panel == 5)
+    folds = FoldResult.all_in(project.folder / it for it in project.plan.paths.folds(cell))
+    used = pd.Series([name for fold in folds for name in fold.model()["panel"].kept_])
+    shares = chosen.loc[5].set_index("feature")["selected_share"]
+    assert shares.to_dict() == (used.value_counts() / 5).to_dict()
+
+    final = FinalModel.load(results.folder / "models/d/linear.panel2.model", allow_pickle=True)
+    new = pd.DataFrame({"f0": [10, 12], "f1": [10, 12]})
+    assert list(final.predict(new)) == ["well", "ill"]
+    assert set(results.tables["coefficients"]["feature"]) == {"(intercept)", "f0", "f1"}
+
+
+def test_panels_of_noise_score_at_chance_in_outer_and_inner_folds(project):
+    """Chosen on all samples, these panels would score above 0.9."""
+    project.dataset(n=80, edit=planted(600, []))
+    results = study(project, "panel", {"linear": LINEAR | {"panel": 10}}, sizes=[10], final=[])
+    assert areas(results, "panel", "n_features")[10] < 0.68
+    assert results.tables["clinic"].set_index("measure")["mean"]["specificity"] > 0.75
+
+
+@pytest.mark.parametrize("method", ["net", "ensemble"])
+def test_maps_and_ensembles_have_panels_too(project, method):
+    project.dataset(edit=planted(12, [3, 3])).on_map(params={"layout__n_channels": 2})
+    project.config["methods"] |= {"linear": LINEAR, "bayes": BAYES}
+    project.config["methods"]["ensemble"] = {"members": ["bayes", "linear"]}
+    project.config["studies"] = {"panel": {"method": method, "sizes": [2]}}
+    results = project.finish(studies=["panel"])
+    assert areas(results, "panel", "n_features")[2] > 0.7
+    final = FinalModel.load(results.folder / f"models/d/{method}.panel2.model", allow_pickle=True)
+    assert final.features == ["f0", "f1"]
+    assert set(results.tables["clinic"].query("measure == 'ppv'")["method"]) >= {method}
+
+
+def test_a_final_size_must_be_one_that_was_scored(project):
+    with pytest.raises(InputError, match="`panel` has '3' under `final`"):
+        study(project.dataset(), "panel", final=[3])
+
+
+def test_more_samples_help_where_many_weak_markers_are_planted(project):
+    project.dataset(n=300, edit=planted(100, [0.3] * 100))
+    results = study(project, "learning_curve", shares=[0.05, 0.5, 1])
+    score = areas(results, "learning_curve", "n_train")
+    assert list(score.index) == [12, 120, 240] and score[240] > score[12] + 0.08
+    assert score[240] == areas(results, "summary", "method")["linear"]
+
+
+def test_a_learning_curves_map_sees_only_the_subsample(project):
+    project.dataset().on_map()
+    project.config["studies"] = {"learning_curve": {"method": "net", "shares": [0.5, 1]}}
+    project.finish(studies=["learning_curve"])
+    assert {str(it.subsample) for it in project.plan.map_fits.values()} == {"None", "subsample=0.5"}
+
+
+def test_planted_markers_beat_every_permutation_however_jobs_share_them(project, monkeypatch):
+    project.dataset(n=60, edit=planted(5, [2, 2]))
+    results = study(project, "permutation", {"linear": BAYES}, n=19)
+    row = results.tables["permutation"].iloc[0]
+    assert (row["metric"], row["p_value"], row["n_permutations"]) == ("roc_auc", 0.05, 19)
+    assert row["observed"] == pytest.approx(areas(results, "summary", "method")["linear"])
+    assert row["null_mean"] == pytest.approx(0.5, abs=0.06)
+    assert (
+        "better than luck"
+        in results.experiments[0].record.datasets[0].conclusions["permutation"].verdict
+    )
+
+    monkeypatch.setattr(sizing, "_RERUN_JOB_SECONDS", 1e-9)
+    shared = study(project, "permutation", {"linear": BAYES}, n=19)
+    (measurement,) = project.plan.measurements.values()
+    assert len(project.plan.paths.measured(measurement)) == 16
+    assert shared.tables["permutation_scores"].equals(results.tables["permutation_scores"])
+
+
+def test_a_score_that_only_knows_the_site_is_no_better_than_luck(project):
+    def edit(table):
+        is_swapped = np.arange(len(table)) % 10 < 2
+        site = (table["label"] == "ill") ^ is_swapped
+        table = planted(5, [])(table).assign(site=site.map({True: "A", False: "B"}))
+        return table.assign(f0=table["f0"] + 6 * site)
+
+    project.dataset(edit=edit, batch="site")
+    row = study(project, "permutation", {"linear": BAYES}, n=19).tables["permutation"].iloc[0]
+    assert min(row["observed"], row["null_mean"]) > 0.72 and row["p_value"] > 0.05
+
+
+def test_each_permutation_is_tuned_anew_on_its_own_map(project, capsys):
+    project.dataset(n=40).on_map(grid={"layout__n_channels": [1, 3]})
+    project.config["studies"] = {"permutation": {"method": "net", "n": 2}}
+    project.finish(methods=[], studies=["permutation"])
+    assert capsys.readouterr().out.count("inner brier") == 2 * 5 * (3 + 1)  # 1: the fixture's fit
