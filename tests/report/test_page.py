@@ -107,6 +107,7 @@ def test_the_page_opens_with_its_caveat_and_answer(page):
 
 def test_every_figure_is_saved_under_a_plain_name_in_both_formats(full):
     assert figures(full) == {
+        "components",
         *("comparison", "roc", "confusion", "cost", *STUDIES, "top_features", "saliency"),
         *("calibration", "dendrogram", "embedding", "grid", "feature_maps"),
     }
@@ -171,7 +172,7 @@ def test_a_partial_report_names_what_is_missing_and_ignores_stale_tables(project
     text = words(build(results))
     assert text.index("This report is partial") < text.index("dAcomparison, noise")
     assert "No results yet" in text
-    assert not figures(results)
+    assert figures(results) == {"components"}
     assert "report is partial" in (results.folder / "tables.md").read_text(encoding="utf-8")
 
 

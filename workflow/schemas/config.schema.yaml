@@ -517,6 +517,18 @@ properties:
         or digit', maxLength: 100}
     type: object
     properties:
+      covariates:
+        additionalProperties: false
+        properties: {}
+        title: Covariates
+        type: object
+      batch:
+        additionalProperties: false
+        properties:
+          method: {default: lgr, description: The method that predicts batches. It need not be the experiment's.,
+            maxLength: 100, pattern: '^\w[\w.-]*$', type: string}
+        title: Batch
+        type: object
       noise:
         additionalProperties: false
         properties:

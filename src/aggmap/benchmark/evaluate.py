@@ -72,7 +72,8 @@ def train(
     grid = ParameterGrid(method.grid)
     chosen, model, inner_predictions = grid[0], None, None
     tuned = len(grid) > 1 or method.tune_epochs or fitter.keeps_inner_models
-    if tuned or (needs_inner and cell.task.protocol == "strict"):
+    is_stacked = dataset.covariates is not None  # `stacking` needs every method's inner predictions
+    if tuned or (needs_inner and (is_stacked or cell.task.protocol == "strict")):
         own = cell.own_metric
         metric = own_metric(cell.tune_by, own) if own else METRICS[cell.tune_by]
         best = tune(fitter, table, training.codes, training.inner, metric)

@@ -45,7 +45,7 @@ class FoldResult:
     def inner_predictions(self) -> pd.DataFrame | None:
         """The chosen setting's out-of-fold predictions of the training rows, if any were made.
 
-        They give the thresholds of the table ``clinic``.
+        They give the thresholds of the table ``clinic``, and what `stacking` learns from.
         """
         if not (self.folder / _MEMBERS).exists():
             return read_tsv(self.folder / _INNER) if (self.folder / _INNER).exists() else None

@@ -85,6 +85,16 @@ class Dataset:
         """Each sample's group. Without `groups`, each sample is its own, named by its id."""
         return self.table.index.to_numpy(str) if self.groups is None else self.groups
 
+    @property
+    def cohorts(self) -> dict[str, np.ndarray]:
+        """Each sample's ``left_out`` cohort and its ``batch``, where known. The same count once."""
+        found = {}
+        if self.design == "cohorts" and self.folds is not None:
+            found["left_out"] = self.folds
+        if self.batches is not None and not np.array_equal(self.batches, found.get("left_out", [])):
+            found["batch"] = self.batches
+        return found
+
     def save(self, path: StrPath) -> None:
         arrays = {
             name: np.asarray(getattr(self, name), dtype=str)

@@ -11,7 +11,7 @@ from aggmap.spec.cell import Cell, Prefit, Splitting, Task
 from aggmap.spec.config import Config, Experiment
 from aggmap.spec.digest import settings_digest
 from aggmap.spec.method import Method
-from aggmap.studies import make_study
+from aggmap.studies import STUDIES, make_study
 from aggmap.studies.base import FoldStudy, Level, Setup, Study
 
 _MOST_SETTINGS = 10_000
@@ -105,6 +105,11 @@ class DatasetRun:
         cells = [level.cell for level in self.levels] + [each.cell for each in self.measurements]
         return cells + [member for cell in cells for member in cell.members]
 
+    @property
+    def draws_samples(self) -> bool:
+        """Whether the report shows the samples' principal components."""
+        return self.task.protocol == "strict" and bool(self.compared)
+
     def measured_by(self, study: str) -> list[Cell]:
         return [each.cell for each in self.measurements if each.study.name == study]
 
@@ -119,7 +124,17 @@ def plan_runs(config: Config, catalogue: Catalogue) -> Iterator[DatasetRun]:
             prefit = Prefit(all_samples=task.published.prefit == "all")
             if experiment.one_map:
                 prefit = Prefit(all_samples=True, pool=tuple(tasks))
-            yield _RunPlanner(config, catalogue, experiment, task, prefit).plan(studies)
+            planner = _RunPlanner(config, catalogue, experiment, task, prefit)
+            yield planner.plan(_implied_studies(config, experiment, task) | studies)
+
+
+def _implied_studies(config: Config, experiment: Experiment, task: Task) -> dict[str, Study]:
+    """Those that a key of the dataset asks for, wherever methods are compared."""
+    if task.protocol != "strict" or task.pictures_only or not experiment.methods:
+        return {}
+    options, keys = config.studies | experiment.options, task.entry.to_dict()
+    implied = (name for name, kind in STUDIES.items() if kind.implied_by in keys)
+    return {name: make_study(name, options.get(name, {})) for name in implied}
 
 
 @dataclass(frozen=True)

@@ -122,6 +122,12 @@ class Plan:
             names += [f"{table}.tsv" for study in studies for table in study.table_names]
             if any(level.cell.members for level in run.levels):
                 names.append("weights.tsv")
+            if run.draws_samples:
+                names.append("components.tsv")
+            if run.task.entry.batch is not None or run.task.entry.leave_out is not None:
+                names += ["cohorts.tsv", "cohort_classes.tsv"]
+            if run.task.entry.batch is not None:
+                names.append("within_batches.tsv")
             if run.final and run.task.entry.predict:
                 names += ["new_samples.tsv", "new_sample_features.tsv"]
             if any(cell.method.needs_few_features for cell in run.final):

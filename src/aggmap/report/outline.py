@@ -16,7 +16,9 @@ from aggmap.report.topics import (
     audit,
     biomarkers,
     caveats,
+    cohorts,
     comparison,
+    components,
     levels,
     maps,
     measures,
@@ -24,7 +26,7 @@ from aggmap.report.topics import (
     ranks,
     records,
 )
-from aggmap.report.topics.findings import dataset_finding
+from aggmap.report.topics.findings import dataset_finding, study_answer
 
 _MOST_EXPERIMENTS_UNFOLDED = 2
 
@@ -102,11 +104,17 @@ def _experiment_sections(
 ) -> Iterator[Section]:
     studies = experiment.results.provenance.studies
     scored = [name for name, study in studies.items() if study.column]
-    for name in (name for name in studies if name not in scored):
+    for name in (name for name in studies if name not in (*scored, "batch")):
         yield from measures.study_section(name, experiment, gallery)
     sections = [
         *comparison.comparison_section(experiment, gallery),
-        *(part for name in scored for part in levels.study_section(name, experiment, gallery)),
+        *components.component_section(experiment, gallery),
+        *cohorts.cohort_section(experiment, gallery),
+        *(
+            part
+            for name in scored
+            for part in levels.study_section(name, experiment, gallery, study_answer)
+        ),
         *biomarkers.biomarker_section(experiment, gallery),
         *maps.map_section(experiment, gallery),
     ]

@@ -38,6 +38,11 @@ def estimate(row: pd.Series) -> str:
     return f"{number(row['mean'])}\n({interval(row['ci_low'], row['ci_high'], tight=True)})"
 
 
+def with_interval(row: pd.Series) -> str:
+    """The row's mean and its interval, within a sentence."""
+    return f"{number(row['mean'])} (95% interval {interval(row['ci_low'], row['ci_high'])})"
+
+
 def formatted(values: pd.Series, form: str) -> list[str]:
     return [NOTHING if pd.isna(value) else format(value, form) for value in values]
 

@@ -8,9 +8,11 @@ import pandas as pd
 
 from aggmap.benchmark.fold_result import FoldResult, fold_weights, in_fold_order
 from aggmap.benchmark.splits import Splits
-from aggmap.datasets.record import Dataset
+from aggmap.datasets.record import Dataset, Design
 from aggmap.plan.experiments import DatasetRun, Measurement, StudyLevel
 from aggmap.plan.plan import Plan
+from aggmap.results.cohorts import cohort_tables
+from aggmap.results.components import principal_components
 from aggmap.spec.cell import Cell
 from aggmap.spec.provenance import level_text
 from aggmap.stats.clinic import clinic_table
@@ -50,6 +52,8 @@ class RunTables:
         self._rivals: defaultdict[tuple[str, str, str], dict[str, Scores]] = defaultdict(dict)
 
     def gather(self) -> Tables:
+        if self.run.draws_samples:
+            self._add("components", principal_components(self.dataset, self.run.task.seed), "")
         for level in self.run.levels:
             if (level.cell.name, str(level)) in self.finished:
                 if level.cell.key not in self._scored:
@@ -103,7 +107,9 @@ class RunTables:
         cell, study, summary = level.cell, level.study, scores.summary()
         if study is None:
             self._add("summary", summary, cell.name)
-            self._add("classes", _class_recalls(scores.predictions), cell.name)
+            self._add("classes", scores.predictions.class_recalls(), cell.name)
+            for table, rows in cohort_tables(scores.predictions.table, self.dataset, self._score):
+                self._add(table, rows, cell.name)
             self._rivals["", "", ""][cell.name] = scores
             if len(self.dataset.classes) == 2:
                 self._add_clinic(cell, scores)
@@ -151,10 +157,10 @@ class RunTables:
         files = [file for part in parts for file in Path(part).glob("*.tsv")]
         return in_fold_order(map(read_tsv, files))["neighbour_preservation"].mean()
 
-    def _score(self, table: pd.DataFrame) -> Scores:
+    def _score(self, table: pd.DataFrame, design: Design | None = None) -> Scores:
         dataset, metrics = self.dataset, all_metrics(self.plan.metrics)
-        predictions = Predictions(table, dataset.classes)
-        return Scores(predictions, dataset.design, self.run.task.seed, metrics, len(dataset.labels))
+        predictions, design = Predictions(table, dataset.classes), design or dataset.design
+        return Scores(predictions, design, self.run.task.seed, metrics, len(dataset.labels))
 
     def _add(self, table: str, rows: pd.DataFrame, method: object, **more: object) -> None:
         experiment, task = self.run.experiment, self.run.task
@@ -168,12 +174,3 @@ class RunTables:
         }
         rows = rows.assign(**leading)
         self.tables[table].append(rows[[*leading, *rows.columns.drop(list(leading))]])
-
-
-def _class_recalls(predictions: Predictions) -> pd.DataFrame:
-    """Each class's size, and the share of its pooled predictions that are right."""
-    by_class = predictions.table.assign(right=pd.col("label") == pd.col("predicted")).groupby(
-        "label"
-    )
-    recalls = by_class.agg(n_samples=("sample", "nunique"), recall=("right", "mean"))
-    return recalls.reindex(pd.Index(predictions.classes, name="class")).reset_index()

@@ -63,6 +63,13 @@ class Predictions:
         """Each row's group, numbered from 0 in the order of the groups' names."""
         return np.unique(self.table["group"].to_numpy(str), return_inverse=True)[1]
 
+    def class_recalls(self) -> pd.DataFrame:
+        """Each class's size, and the share of its pooled predictions that are right."""
+        by_class = self.table.assign(right=pd.col("label") == pd.col("predicted")).groupby("label")
+        order = pd.Index(self.classes, name="class")
+        recalls = by_class["sample"].nunique().reindex(order, fill_value=0).to_frame("n_samples")
+        return recalls.assign(recall=by_class["right"].mean()).reset_index()
+
     @cached_property
     def folds(self) -> dict[tuple[int, int], np.ndarray]:
         """The positions of each fold's rows, by its repeat and number, in order."""

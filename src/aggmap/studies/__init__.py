@@ -13,7 +13,9 @@ from aggmap.errors import InputError, suggestion
 from aggmap.spec.base import Address, Spec, own_file
 from aggmap.studies.annotation import Annotation
 from aggmap.studies.base import Study
+from aggmap.studies.batch import Batch
 from aggmap.studies.channels import Channels
+from aggmap.studies.covariates import Covariates
 from aggmap.studies.explain import Explain
 from aggmap.studies.explainers import Explainers
 from aggmap.studies.imbalance import Imbalance
@@ -27,6 +29,8 @@ from aggmap.studies.prefit import PrefitSamples
 from aggmap.studies.restructuring import Restructuring
 
 STUDIES: dict[str, type[Study]] = {
+    "covariates": Covariates,
+    "batch": Batch,
     "noise": Noise,
     "channels": Channels,
     "layouts": Layouts,
@@ -45,6 +49,7 @@ STUDIES: dict[str, type[Study]] = {
 # Every table that is built in. A user's study gives its name to its own.
 TABLE_NAMES = (
     *STUDIES,
+    *("cohorts", "cohort_classes", "within_batches", "components"),
     *("predictions", "scores", "summary", "classes", "pairwise", "ranks", "pooled", "contrasts"),
     *("panel_features", "coefficients", "permutation_scores", "clinic", "marker_levels"),
     "new_sample_features",

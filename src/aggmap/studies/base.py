@@ -57,11 +57,14 @@ class Study(Spec):
         Whether each level's rows say how well its maps keep neighbours together.
     relative_cost : float
         The time that measuring a fold takes, as a share of the time to train it.
+    implied_by : str
+        A key of a dataset's entry, with which the study runs unasked.
     """
 
     words: ClassVar[StudyRecord]
     reports_map_quality: ClassVar[bool] = False
     relative_cost: ClassVar[float] = 1
+    implied_by: ClassVar[str] = ""
 
     _name: str = ""
     _address: str = ""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from aggmap.report.blocks import Finding, Text
 from aggmap.report.results import DatasetResults
-from aggmap.report.topics import biomarkers, levels, verdict
+from aggmap.report.topics import biomarkers, cohorts, inputs, levels, verdict
 from aggmap.report.topics.methods import design_phrase
 from aggmap.report.wording import counted, series
 
@@ -43,18 +43,21 @@ def _what_was_studied(run: DatasetResults) -> Text:
 
 
 def _answers(run: DatasetResults) -> Iterator[Text]:
-    """In a study's own words if it has any, and else the extremes of its levels."""
     for name, study in run.experiment.results.provenance.studies.items():
-        if name in _ANSWERS:
-            answer = _ANSWERS[name](run)
-        elif conclusion := run.record.conclusions.get(name):
-            answer = f"{conclusion.verdict} {conclusion.evidence}".strip()
-        elif study.column and name in run.tables:
-            answer = levels.study_finding(levels.LevelStudy(name, study), run)
-        else:
-            continue
-        if answer:
+        if answer := study_answer(name, run):
             yield Text(answer, study.question or study.title)
+
+
+def study_answer(name: str, run: DatasetResults) -> str:
+    """In a study's own words if it has any, and else the extremes of its levels."""
+    study = run.experiment.results.provenance.studies[name]
+    if name in _ANSWERS:
+        return _ANSWERS[name](run)
+    if conclusion := run.record.conclusions.get(name):
+        return f"{conclusion.verdict} {conclusion.evidence}".strip()
+    if study.column and name in run.tables:
+        return levels.study_finding(levels.LevelStudy(name, study), run)
+    return ""
 
 
 def _stable_markers(run: DatasetResults) -> str:
@@ -75,5 +78,7 @@ def _stable_markers(run: DatasetResults) -> str:
 # Answers that need more than the study's own table, which is all that `Study.conclude` sees.
 # Each is empty for a dataset without the study's results.
 _ANSWERS: dict[str, Callable[[DatasetResults], str]] = {
+    "covariates": inputs.covariate_answer,
+    "batch": cohorts.batch_answer,
     "explain": _stable_markers,
 }

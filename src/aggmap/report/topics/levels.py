@@ -1,6 +1,6 @@
 """Any study with levels, from its `StudyRecord` and its table of scores at each level."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import ceil
@@ -20,6 +20,9 @@ from aggmap.report.topics.leads import lead_table, leads_of_best
 from aggmap.report.wording import NOTHING, estimate, heading, number, series
 from aggmap.spec.provenance import StudyRecord, level_text
 from aggmap.stats.intervals import ALPHA
+
+# From a study's name and a dataset to the study's finding there.
+Answer = Callable[[str, DatasetResults], str]
 
 _NEIGHBOURS = "neighbour_preservation"
 _MOST_WITH_INTERVALS = 4
@@ -58,6 +61,9 @@ class LevelStudy:
         if pairs is not None:
             pairs = pairs[pairs["study"] == self.name]
         if self.record.compares_levels:
+            method = run.best_of(run.tables[self.name]["method"])
+            pairs = None if pairs is None else pairs[pairs["method"] == method]
+            rows = rows[rows["method"] == method]
             rows = rows.assign(
                 key=rows["level"].map(level_text), name=rows["level"].map(self.phrase)
             )
@@ -70,7 +76,9 @@ class LevelStudy:
         return rows, leads_of_best(pairs, run.metric, list(rows.index), "first", "second")
 
 
-def study_section(name: str, experiment: ExperimentResults, gallery: Gallery) -> Iterator[Section]:
+def study_section(
+    name: str, experiment: ExperimentResults, gallery: Gallery, answer: Answer
+) -> Iterator[Section]:
     if not (runs := experiment.having(name)):
         return
     record = experiment.results.provenance.studies[name]
@@ -78,7 +86,7 @@ def study_section(name: str, experiment: ExperimentResults, gallery: Gallery) ->
     figure, caption = (plot_dots if study.has_named_levels(runs[0]) else plot_lines)(study, runs)
     picture = gallery.add(figure, experiment, name, f"Mean scores by {record.level_name}{caption}")
     opening = Text(f"{record.question} {record.procedure}".strip())
-    details = experiment.by_dataset(runs, partial(_details, study))
+    details = experiment.by_dataset(runs, partial(_details, study, answer))
     yield Section(record.title, [opening, picture, *details])
 
 
@@ -102,16 +110,19 @@ def study_finding(study: LevelStudy, run: DatasetResults) -> str:
     return f"{text} The highest score cannot be told apart from any other." if len(leads) else text
 
 
-def _details(study: LevelStudy, run: DatasetResults) -> list[Block]:
+def _details(study: LevelStudy, answer: Answer, run: DatasetResults) -> list[Block]:
     rows, leads = study.contest(run)
     scope = run.metric_title
-    tables: list[Block] = [(_by_level if study.record.compares_levels else _by_method)(study, run)]
+    of_one_method = study.record.compares_levels and run.tables[study.name]["method"].nunique() == 1
+    tables: list[Block] = [(_by_level if of_one_method else _by_method)(study, run)]
     if len(leads):
         if not study.record.compares_levels:
             scope += f" {study.phrase(rows['level'].iloc[0])}"
+        elif not of_one_method:
+            scope += f" for {run.methods.titles[rows['method'].iloc[0]]}"
         subject = f"{run.title}: the lead of {rows['name'].iloc[0]} in {scope}"
         tables.append(lead_table(subject, leads, rows["name"].to_dict()))
-    return [Text(study_finding(study, run)), Section("Scores and tests", tables, folded=True)]
+    return [Text(answer(study.name, run)), Section("Scores and tests", tables, folded=True)]
 
 
 def _by_level(study: LevelStudy, run: DatasetResults) -> Table:

@@ -1,18 +1,23 @@
 """The comparison of methods in words. No sentence claims more than its interval or test shows."""
 
+from dataclasses import replace
 from math import comb
 
 import numpy as np
 
-from aggmap.report.blocks import Finding
+from aggmap.report.blocks import Finding, Text
 from aggmap.report.results import DatasetResults
+from aggmap.report.topics.failures import find_failures
 from aggmap.report.topics.leads import leads_of_best
-from aggmap.report.wording import interval, number, p_clause, series
+from aggmap.report.wording import interval, number, p_clause, series, with_interval
 from aggmap.stats.intervals import ALPHA, clearly_above_chance
 
 
 def comparison_finding(run: DatasetResults) -> Finding:
-    """Who leads, by how much, and whether that differs from the runner-up and from chance."""
+    """Who leads, by how much, and whether that differs from the runner-up and from chance.
+
+    Where the leader fails in spite of its mean score, the verdict says so.
+    """
     leader, *others = (run.methods.titles[method] for method in run.ranking)
     best = run.scores(run.metric).loc[run.ranking[0]]
     informative, on_chance = against_chance(run, run.ranking[0], len(run.ranking))
@@ -22,13 +27,17 @@ def comparison_finding(run: DatasetResults) -> Finding:
     elif not others:
         verdict = f"{leader}, the only method scored, beats chance."
     sentences = [
-        f"{leader} reaches a mean {run.metric_title} of {number(best['mean'])} "
-        f"(95% interval {interval(best['ci_low'], best['ci_high'])}){on_chance}.",
+        f"{leader} reaches a mean {run.metric_title} of {with_interval(best)}{on_chance}.",
         *against_others,
     ]
     if run.is_unfinished:
         sentences.append("Some work on this dataset is missing, so this may change.")
-    return run.finding(verdict, " ".join(sentences))
+    failures = list(find_failures(run, run.ranking[0])) if informative else []
+    if failures:
+        clauses = ", and ".join(failure.clause for failure in failures)
+        verdict += f" But {leader if others else 'it'} {clauses}."
+    points = tuple(Text(it.evidence, it.heading, warning=True) for it in failures)
+    return replace(run.finding(verdict, " ".join(sentences)), points=points)
 
 
 def against_chance(run: DatasetResults, method: str, n_candidates: int) -> tuple[bool, str]:

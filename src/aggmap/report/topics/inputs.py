@@ -1,0 +1,38 @@
+"""What the inputs add to each other: the features to the covariates."""
+
+import pandas as pd
+
+from aggmap.report.results import DatasetResults
+from aggmap.report.wording import interval, number, p_clause, series
+from aggmap.stats.significance import both_ways
+
+
+def covariate_answer(run: DatasetResults) -> str:
+    if "covariates" not in run.tables:
+        return ""
+    method, means, leads = _scores_and_leads(run, "covariates", "inputs", "both")
+    listed = run.record.entry["covariates"]
+    names = series(map(repr, listed if isinstance(listed, list) else [listed]), most=5)
+    gain = leads.loc["covariates"]
+    # This one contrast is the study's question, so it needs no adjustment for the other two.
+    verdict = "Yes" if gain["ci_low"] > 0 else "That is not shown"
+    return (
+        f"{verdict}: the mean {run.metric_title} is {number(means['covariates'])} from {names} "
+        f"alone, {number(means['features'])} from the features ({run.methods.titles[method]}) and "
+        f"{number(means['both'])} from both. The features add {number(gain['difference'])} "
+        f"(95% interval {interval(gain['ci_low'], gain['ci_high'])}; {p_clause(gain['p_value'])})."
+    )
+
+
+def _scores_and_leads(
+    run: DatasetResults, study: str, column: str, level: str
+) -> tuple[str, pd.Series, pd.DataFrame]:
+    """The leading method, its mean score at each level, and the lead of ``level`` over each."""
+    method = run.best_of(run.tables[study]["method"])
+    scores, pairs = (
+        rows[(rows["method"] == method) & (rows["metric"] == run.metric)]
+        for rows in (run.tables[study], run.tables["contrasts"])
+    )
+    pairs = both_ways(pairs[pairs["study"] == study], "first", "second")
+    leads = pairs[pairs["first"] == level].set_index("second")
+    return method, scores.set_index(column)["mean"], leads
