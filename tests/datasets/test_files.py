@@ -187,14 +187,15 @@ def test_a_faulty_row_is_named(read, rows, message):
         ("t.csv", b"", "is empty"),
         ("t.csv", b",,\n,,\n", "is empty"),
         ("t.csv", b"id,x,diagnosis\n", "no rows"),
-        ("t.csv", "id,µ,diagnosis\ns,1,a\n".encode("cp1252"), "not UTF-8"),
-        ("t.csv", "id,x,diagnosis\ns,1,a\n".encode("utf-16"), "not UTF-8"),
+        ("t.csv", b"id,\x81\x9d,diagnosis\n", "not text in UTF-8"),
+        ("t.biom", b"{}", "is no BIOM file"),
+        ("t.h5ad", b"id,x\n", "not what its name says"),
         ("t.csv.gz", gzip.compress(b"id,x\n" * 99, mtime=0)[:-9], "cut short"),
         ("t.xlsx", b"id,x\n", "not what its name says"),
         ("t.parquet", b"id,x\n", "not what its name says"),
-        ("t.xls", b"\xd0\xcf", r"Save it as \.csv or \.xlsx"),
+        ("t.xls", b"\xd0\xcf\x11\xe0", "cut short"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_an_unreadable_file_is_named(read, name, content, message):
     Path(name).write_bytes(content)

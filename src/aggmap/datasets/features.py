@@ -6,9 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from aggmap.datasets.formats.errors import explain_read_errors
 from aggmap.datasets.formats.registry import read_grid
-from aggmap.datasets.formats.text import open_text
+from aggmap.datasets.formats.text import read_lines
 from aggmap.datasets.parsing.grid import Grid, refuse_unsaved_formulas
 from aggmap.datasets.parsing.names import clean_text
 from aggmap.errors import InputError, listing
@@ -24,8 +23,7 @@ def listed_features(path: Path, sheet: Name | None, features: pd.Index) -> list[
     names = [row[-1] for row in _filled_cells(grid)]
     if grid.separator:
         # In a plain list, the comma of "1,5-AG" separates nothing.
-        with explain_read_errors(path), open_text(path) as file:
-            lines = [clean_text(line) for line in file if line.strip()]
+        lines = [clean_text(line) for line in read_lines(path, sheet) if line.strip()]
         names = max(names, lines, key=lambda it: features.isin(it).sum())
     has_header = names[0] not in features and _HEADER.search(names[0])
     names = list(dict.fromkeys(names[1:] if has_header else names))

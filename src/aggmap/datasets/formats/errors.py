@@ -2,6 +2,7 @@
 
 import csv
 import errno
+import lzma
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -15,7 +16,7 @@ from aggmap.errors import InputError
 # ElementTree's ParseError, from a workbook, is a SyntaxError.
 _DAMAGE = (
     *(OSError, EOFError, SyntaxError, zlib.error, zipfile.BadZipFile, csv.Error),
-    pa.ArrowException,
+    *(lzma.LZMAError, pa.ArrowException),
 )
 
 
@@ -26,8 +27,8 @@ def explain_read_errors(path: Path) -> Iterator[None]:
         yield
     except FileNotFoundError:
         raise InputError(f"{path} does not exist. Paths start at {Path.cwd()}.") from None
-    except UnicodeDecodeError:
-        raise InputError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8" or .xlsx.') from None
+    except UnicodeError as why:
+        raise InputError(f'{path}: {why}. Save it as "CSV UTF-8" or .xlsx.') from None
     except MemoryError:  # Arrow's is an ArrowException too
         raise
     except _DAMAGE as why:

@@ -23,7 +23,8 @@ def read_gct(grid: Grid) -> Sheet:
         sizes if len(sizes) == 4 else (*sizes, 1, 0)
     )
     sheet = find_table(grid, header=2)
-    sheet = sheet.without(list(sheet.columns.index[1 : 1 + n_descriptions]))
+    descriptions = sheet.columns.iloc[1 : 1 + n_descriptions]
+    sheet = sheet.without(list(descriptions.index))
     found = len(sheet.rows) - n_metadata_rows, len(sheet.columns) - 1
     if found != (n_features, n_samples):
         raise InputError(
@@ -38,4 +39,6 @@ def read_gct(grid: Grid) -> Sheet:
         rows=sheet.rows.iloc[n_metadata_rows:],
         samples_in="columns",
         metadata=metadata if n_metadata_rows else None,
+        annotations=descriptions,
+        dialect="gct",
     )

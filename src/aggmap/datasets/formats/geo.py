@@ -3,42 +3,40 @@
 import csv
 from collections import defaultdict
 from collections.abc import Mapping
-from itertools import chain, count, takewhile
-from pathlib import Path
+from itertools import chain, count
 
 import numpy as np
 import pandas as pd
 
-from aggmap.datasets.formats.text import check_text_size, open_text
-from aggmap.datasets.parsing.grid import Grid
+from aggmap.datasets.formats.text import split_cells
 from aggmap.datasets.parsing.names import clean_text
 from aggmap.datasets.parsing.sheet import Sheet
 from aggmap.errors import InputError
 
 Metadata = dict[str, dict[str, str]]  # by name, then by sample
 
-
-def is_series_matrix(path: Path) -> bool:
-    with open_text(path, errors="replace") as file:
-        return file.read(9).lstrip('"').startswith(("!Series_", "!Sample_"))
+_BEGIN, _END = "!series_matrix_table_begin", "!series_matrix_table_end"
 
 
-def read_series_matrix(path: Path, _sheet: object) -> Sheet:
+def is_series_matrix(lines: list[str]) -> bool:
+    return lines[0].lstrip('"').startswith(("!Series_", "!Sample_"))
+
+
+def read_series_matrix(source: str, lines: list[str]) -> Sheet:
     """The values, with each sample's characteristics and other descriptions as metadata."""
-    # Submitters' free text is not always valid UTF-8, and users cannot correct it.
-    with open_text(path, errors="replace") as file:
-        check_text_size(path, file, "\t")
-        lines = (next(csv.reader([line], delimiter="\t")) or [""] for line in file)
-        above = list(takewhile(lambda row: row[0] != "!series_matrix_table_begin", lines))
-        grid = Grid.from_rows(str(path), lines, "\t")
-    last = np.flatnonzero(grid.widths > 1).max(initial=0) + 1
-    if last == grid.shape[0] or grid.row(last)[0] != "!series_matrix_table_end":
-        raise InputError(f"{path} ends before its table does. Download it again.")
-    if (grid.widths[:last] != grid.widths[0]).any():
-        raise InputError(f"{path}: the rows of its table differ in length. Download it again.")
-    rows = pd.Series(np.arange(1, last) * grid.shape[1])
-    columns = pd.Series(np.arange(grid.widths[0]), grid.row(0)[: grid.widths[0]])
-    return Sheet(grid, rows, columns, "columns", _metadata(above, columns.index[1:]))
+    # A spreadsheet program pads every line with tabs.
+    marks = [line[:50].strip('"\t ') for line in lines]
+    if _BEGIN not in marks or _END not in marks:
+        raise InputError(f"{source} ends before its table does. Download it again.")
+    begin, end = marks.index(_BEGIN), marks.index(_END)
+    above = [next(csv.reader([line], delimiter="\t")) or [""] for line in lines[:begin]]
+    grid = split_cells(source, lines[begin + 1 : end], "\t")
+    header = [name for name in grid.row(0) if name]
+    if (grid.widths < len(header)).any() or grid.filled()[:, len(header) :].any():
+        raise InputError(f"{source}: the rows of its table differ in length. Download it again.")
+    rows = pd.Series(np.arange(1, grid.shape[0]) * grid.shape[1])
+    columns = pd.Series(np.arange(len(header)), header)
+    return Sheet(grid, rows, columns, "columns", _metadata(above, columns.index[1:]), dialect="geo")
 
 
 def _metadata(rows: list[list[str]], samples: pd.Index) -> pd.DataFrame:

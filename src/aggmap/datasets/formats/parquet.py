@@ -5,9 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from aggmap.datasets.parsing.grid import INVISIBLE, TEXT, Grid
+from aggmap.datasets.parsing.grid import Grid
 from aggmap.datasets.parsing.limits import check_shape
 
 
@@ -27,10 +26,5 @@ def read_parquet(path: Path, _sheet: object) -> Grid:
         if isinstance(span, dict) and span["name"]:
             numbers = np.arange(span["start"], span["stop"], span["step"])
             columns.insert(0, (span["name"], pa.chunked_array([numbers])))
-    pieces = []
-    for name, column in columns:
-        header = re.sub(r"^__index_level_\d+__$", "", name)
-        pieces += [pa.array([header], TEXT), *column.cast(TEXT).chunks]
-    by_column = pc.utf8_trim(pa.concat_arrays(pieces).fill_null(""), INVISIBLE)
-    order = np.arange(len(by_column)).reshape(len(columns), -1).T
-    return Grid(str(path), by_column.take(order.ravel()), np.full(len(order), len(columns)))
+    unnamed = re.compile(r"^__index_level_\d+__$")
+    return Grid.from_columns(str(path), ((unnamed.sub("", name), it) for name, it in columns))

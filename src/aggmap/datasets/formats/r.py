@@ -4,13 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from aggmap.datasets.formats.r_objects import RObject, load_objects
-from aggmap.datasets.parsing.grid import INVISIBLE, TEXT, Grid
+from aggmap.datasets.parsing.grid import TEXT, Grid
 from aggmap.datasets.parsing.header import find_table
 from aggmap.datasets.parsing.limits import check_shape
 from aggmap.datasets.parsing.names import clean_text
@@ -128,14 +126,9 @@ def _aligned(source: str, name: str, described: pd.DataFrame, ids: pd.Index) -> 
 def _grid(source: str, cells: pd.DataFrame, corner: str = "") -> Grid:
     """What `write.csv` would write, without row names that are only numbers."""
     columns = [(corner, cells.index)] if _has_names(cells) else []
-    pieces = [
-        piece
-        for name, column in [*columns, *cells.items()]
-        for piece in (pa.array([str(name)], TEXT), _text(column))
-    ]
-    by_column = pc.utf8_trim(pa.concat_arrays(pieces), INVISIBLE)
-    order = np.arange(len(by_column)).reshape(-1, len(cells) + 1).T
-    return Grid(source, by_column.take(order.ravel()), np.full(len(order), order.shape[1]))
+    return Grid.from_columns(
+        source, ((str(name), _text(column)) for name, column in [*columns, *cells.items()])
+    )
 
 
 def _text(values: pd.Series | pd.Index) -> pa.Array:

@@ -8,13 +8,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
+from aggmap.datasets.formats.biom import read_biom
+from aggmap.datasets.formats.compression import content_suffix
 from aggmap.datasets.formats.errors import explain_read_errors
 from aggmap.datasets.formats.gct import is_gct, read_gct
 from aggmap.datasets.formats.geo import is_series_matrix, read_series_matrix
+from aggmap.datasets.formats.h5ad import read_h5ad
+from aggmap.datasets.formats.mwtab import is_mwtab, read_mwtab
 from aggmap.datasets.formats.parquet import read_parquet
 from aggmap.datasets.formats.r import read_r
-from aggmap.datasets.formats.text import read_text
-from aggmap.datasets.formats.workbook import read_workbook
+from aggmap.datasets.formats.text import read_lines, split_cells
+from aggmap.datasets.formats.workbook import is_workbook, read_workbook
 from aggmap.datasets.parsing.grid import Grid
 from aggmap.datasets.parsing.header import find_table
 from aggmap.datasets.parsing.sheet import Sheet
@@ -26,7 +30,7 @@ Reader = Callable[[Path, Name | None], Grid | Sheet]
 
 
 def _has_suffix(*suffixes: str) -> Recogniser:
-    return lambda path: path.suffix.lower() in suffixes
+    return lambda path: content_suffix(path) in suffixes
 
 
 def _refuse(path: Path, _sheet: object) -> NoReturn:
@@ -35,13 +39,21 @@ def _refuse(path: Path, _sheet: object) -> NoReturn:
     )
 
 
-# The first that recognises a file reads it. Any other file is delimited text.
+def _read_text(path: Path, sheet: Name | None) -> Grid | Sheet:
+    lines = read_lines(path, sheet)
+    if is_series_matrix(lines):
+        return read_series_matrix(str(path), lines)
+    return read_mwtab(str(path), lines) if is_mwtab(lines) else split_cells(str(path), lines)
+
+
+# The first that recognises a file reads it. Any other file is text.
 FORMATS: list[tuple[Recogniser, Reader]] = [
-    (is_series_matrix, read_series_matrix),
-    (_has_suffix(".xlsx", ".xlsm"), read_workbook),
+    (is_workbook, read_workbook),
     (_has_suffix(".parquet", ".pq"), read_parquet),
     (_has_suffix(".rds", ".rda", ".rdata"), read_r),
-    (_has_suffix(".xls", ".xlsb", ".ods", ".numbers", ".h5ad"), _refuse),
+    (_has_suffix(".h5ad"), read_h5ad),
+    (_has_suffix(".biom", ".qza"), read_biom),
+    (_has_suffix(".numbers"), _refuse),
 ]
 
 
@@ -69,5 +81,5 @@ def read_grid(path: Path, sheet: Name | None) -> Grid:
 
 def _read(path: Path, sheet: Name | None) -> Grid | Sheet:
     with explain_read_errors(path):
-        reader = next((reader for recognises, reader in FORMATS if recognises(path)), read_text)
+        reader = next((reader for recognises, reader in FORMATS if recognises(path)), _read_text)
         return reader(path, sheet)

@@ -2,16 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from aggmap.datasets.parsing.limits import (
-    MOST_ROWS,
-    check_limit,
-    check_shape,
-)
+from aggmap.datasets.parsing.limits import check_shape
 from aggmap.datasets.parsing.names import clean_text
 from aggmap.errors import InputError, listing
 
@@ -20,7 +17,8 @@ INVISIBLE = " \t\r\n\u00a0\u2007\u202f\u3000\u200b\ufeff"
 # The text that stands for a formula without a value, so that it is refused only where it is used.
 UNSAVED_FORMULA = "\N{OBJECT REPLACEMENT CHARACTER}formula in "
 # A file is refused that would be padded to more than so many cells, mostly empty.
-_MOST_PADDED_CELLS, _LEAST_WRITTEN_SHARE = 10_000_000, 0.05
+MOST_PADDED_CELLS, _LEAST_WRITTEN_SHARE = 10_000_000, 0.05
+_BLOCK = 200_000  # cells held as Python's strings at a time
 
 
 @dataclass(frozen=True)
@@ -48,20 +46,45 @@ class Grid:
     def from_rows(
         cls, source: str, rows: Iterable[Sequence[str]], separator: str | None = None
     ) -> "Grid":
-        arrays, blank = [], pa.array([], TEXT)
+        blocks, cells, widths = [], list[str](), []
         for row in rows:
-            arrays.append(pc.utf8_trim(pa.array(row, TEXT), INVISIBLE) if row else blank)
-            check_limit(source, len(arrays), MOST_ROWS, "rows")
-        while arrays and arrays[-1] is blank:
-            arrays.pop()
-        if not arrays:
+            cells += row
+            widths.append(len(row))
+            if len(cells) > _BLOCK:
+                blocks.append(_trimmed(pa.array(cells, TEXT)))
+                cells = []
+        blocks.append(_trimmed(pa.array(cells, TEXT)))
+        return cls.from_cells(source, blocks, np.trim_zeros(np.array(widths, int), "b"), separator)
+
+    @classmethod
+    def from_cells(
+        cls, source: str, blocks: list[pa.Array], widths: np.ndarray, separator: str | None
+    ) -> "Grid":
+        """From trimmed cells, row after row and not padded."""
+        if not len(widths):
             raise InputError(f"{source} is empty. Save or copy it again.")
-        widths = np.array([len(array) for array in arrays], dtype=int)
-        _refuse_stray_cells(source, widths)
+        widths = widths.astype(int)
+        refuse_stray_cells(source, widths)
         check_shape(source, len(widths), widths.max())
-        padding = pa.array([""] * widths.max(), TEXT)
-        pieces = [piece for array in arrays for piece in (array, padding[len(array) :])]
-        return cls(source, pa.concat_arrays(pieces), widths, separator)
+        cells, padding = pa.chunked_array(blocks, TEXT), pa.array([""] * widths.max(), TEXT)
+        short = widths < widths.max()
+        pieces, start = [], 0
+        for end, width in zip(widths.cumsum()[short], widths[short], strict=True):
+            pieces += [*cells[start:end].chunks, padding[width:]]
+            start = end
+        return cls(source, pa.concat_arrays([*pieces, *cells[start:].chunks]), widths, separator)
+
+    @classmethod
+    def from_columns(cls, source: str, columns: Iterable[tuple[str, Any]]) -> "Grid":
+        """From each column's header and its values, as an Arrow array of any type."""
+        pieces, width = [], 0
+        for header, values in columns:
+            text = values.cast(TEXT)
+            pieces += [pa.array([header], TEXT), *getattr(text, "chunks", [text])]
+            width += 1
+        by_column = _trimmed(pa.concat_arrays(pieces).fill_null(""))
+        order = np.arange(len(by_column)).reshape(width, -1).T
+        return cls(source, by_column.take(order.ravel()), np.full(len(order), width))
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -89,9 +112,13 @@ def refuse_unsaved_formulas(cells: Iterable[str], source: str) -> None:
         )
 
 
-def _refuse_stray_cells(source: str, widths: np.ndarray) -> None:
+def _trimmed(cells: pa.Array) -> pa.Array:
+    return pc.utf8_trim(cells, INVISIBLE)
+
+
+def refuse_stray_cells(source: str, widths: np.ndarray) -> None:
     n_padded = len(widths) * widths.max()
-    if n_padded > _MOST_PADDED_CELLS and widths.sum() < _LEAST_WRITTEN_SHARE * n_padded:
+    if n_padded > MOST_PADDED_CELLS and widths.sum() < _LEAST_WRITTEN_SHARE * n_padded:
         raise InputError(
             f"{source} is nearly empty, yet reaches to row {len(widths):,}, and in row "
             f"{widths.argmax() + 1:,} to column {widths.max():,}. Delete what lies outside the "

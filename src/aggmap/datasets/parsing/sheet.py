@@ -36,6 +36,10 @@ class Sheet:
         How the table lies, if its format says so.
     metadata : DataFrame of text, indexed by sample, optional
         What the format records about its samples, apart from the table.
+    annotations : Series of int, indexed by name, optional
+        The offsets of further columns, which the format says are no measurements.
+    dialect : str, optional
+        The entry in the catalogue of dialects that goes with the format.
     """
 
     grid: Grid
@@ -43,6 +47,8 @@ class Sheet:
     columns: pd.Series
     samples_in: str | None = None
     metadata: pd.DataFrame | None = None
+    annotations: pd.Series | None = None
+    dialect: str | None = None
 
     @property
     def source(self) -> str:
