@@ -20,6 +20,7 @@ from aggmap.paper.conclusions import conclusion_table, find_outcomes, read_concl
 from aggmap.paper.reproduction import reproduction_table
 from aggmap.plan.experiments import DatasetRun
 from aggmap.plan.plan import Plan
+from aggmap.results.leaderboard import leaderboard_tables
 from aggmap.results.pictures import examples
 from aggmap.results.provenance import describe_dataset, describe_run, gap
 from aggmap.results.tables import RunTables, Tables
@@ -73,6 +74,8 @@ def write_results(
     tables["ranks"] = _by_experiment(rank, tables["summary"], families)
     tables["pooled"] = _by_experiment(pool_differences, tables["pairwise"], families)
     tables["protocols"] = list(protocol_tables(plan, tables["predictions"]))
+    for name, rows in leaderboard_tables(plan, records, tables):
+        tables[name].append(rows)
     if plan.follows_paper:
         tables["reproduction"] = [reproduction_table(Paper(plan.workflow), plan.runs, tables)]
     if plan.config.conclusions:

@@ -8,6 +8,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss, roc_auc_score
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
+from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -105,6 +106,20 @@ def test_test_rows_and_labels_change_nothing_that_is_fitted(
     np.testing.assert_array_equal(
         before.model.predict_proba(probe), after.model.predict_proba(probe)
     )
+
+
+def test_a_users_classifier_works_in_double_precision(root):
+    """A taxon that no class has, but a new sample does, gives log likelihoods near -1e9."""
+    rng = np.random.default_rng(0)
+    values = rng.exponential(size=(60, 40)) * (rng.random((60, 40)) < 0.03)
+    table, codes = pd.DataFrame(values, dtype=np.float32).add_prefix("taxon"), np.arange(60) % 2
+    own = {"methods": {"bayes": {"estimator": "sklearn.naive_bayes.GaussianNB"}}}
+    fitter = Fitter(Catalogue(root / "workflow", own).method("bayes", STRICT))
+    training, test = (table[:30], codes[:30]), table[30:]
+    exact = GaussianNB().fit(table[:30].astype(float), codes[:30]).predict_proba(test.astype(float))
+    np.testing.assert_allclose(predict(fitter.fit({}, training), test, 2), exact, atol=1e-5)
+    (held_out,) = fitter.validate([{}], training, (test, codes[30:]))
+    np.testing.assert_allclose(held_out.probabilities, exact, atol=1e-5)
 
 
 def test_the_published_map_does_see_test_rows(make_dataset, run_fold):

@@ -12,9 +12,8 @@ from aggmap.cli import refresh
 from aggmap.errors import InputError
 from aggmap.paper.conclusions import Outcome, conclusion_table, read_conclusions
 from aggmap.plan.plan import Plan
-from aggmap.report.manual import _series_tables, outdated_files
+from aggmap.report.manual import outdated_files
 from aggmap.results.keys import describe_cells
-from aggmap.results.leaderboard import leaderboard
 from aggmap.results.reference import Reference
 from aggmap.tsv import write_tsv
 
@@ -143,36 +142,3 @@ def test_keys_follow_data_splits_and_settings_but_not_names(root, make_dataset):
     ]
     changed = [list(first.index[first != other]) for other in others]
     assert changed == [[], ["data_key"], ["splits_key"], ["settings_key"]]
-
-
-def test_the_leaderboard_measures_every_method_against_logistic_regression():
-    means = {"a": {"knn": 0.6, "lgr": 0.7, "rf": 0.9}, "b": {"knn": 0.5, "lgr": 0.8, "rf": 0.9}}
-    summary = (
-        pd.DataFrame(means).stack().rename_axis(["method", "dataset"]).reset_index(name="mean")
-    )
-    summary["metric"] = "roc_auc"
-    pairs = [(at, a, b, it[a] - it[b]) for at, it in means.items() for a in it for b in it if a < b]
-    pairwise = pd.DataFrame(pairs, columns=["dataset", "method", "other", "difference"])
-    pairwise = pairwise.assign(metric="roc_auc", standard_error=0.01, degrees_of_freedom=4)
-    scores = summary.assign(setting="", perturbation="", fit_seconds=2)
-    board = leaderboard(summary, pairwise, scores, {"a": "a", "b": "b"}).set_index("method")
-    assert list(board.index) == ["rf", "lgr", "knn"]
-    assert list(board["difference"].drop("lgr")) == pytest.approx([0.15, -0.2])
-    assert list(board.loc["rf", ["mean", "mean_rank", "cpu_seconds"]]) == [0.9, 1, 4]
-
-
-def test_claims_that_differ_in_a_level_share_a_row():
-    claims = pd.DataFrame(
-        {
-            "claim": ["noise/0", "noise/0.1", "noise/0.2"],
-            "description": [f"10 digits, noise SD {sd}" for sd in (0, 0.1, 0.2)],
-            "metric": "accuracy",
-            "published": [0.99, 0.9, 0.5],
-            "ours": [0.991, 0.8, 0.505],
-            "verdict": ["reproduced", "differs", "reproduced"],
-        }
-    )
-    assert _series_tables(claims).splitlines()[2:5:2] == [
-        "| *x* = | 0 | 0.1 | 0.2 |",
-        "| 10 digits, noise SD *x*: accuracy | 0.991 / 0.990 | **0.800** / 0.900 | 0.505 / 0.500 |",
-    ]

@@ -40,6 +40,7 @@ class Project:
         }
     )
     findings: dict = field(default_factory=dict)
+    workflow: Path = WORKFLOW
 
     def dataset(self, name="d", n=100, classes=("well", "ill"), edit=None, **entry):
         """Add a table whose 16 features together tell the classes apart. ``edit`` changes it."""
@@ -72,7 +73,7 @@ class Project:
             everything = {key: list(self.config[key]) for key in ("datasets", "methods")}
             self.config["run"] = everything | run
         with chdir(self.folder):
-            self.plan = Plan(self.config, WORKFLOW)
+            self.plan = Plan(self.config, self.workflow)
             _split_and_map(self.plan)
             for cell in sorted(self.plan.cells.values(), key=lambda cell: bool(cell.members)):
                 _fit(self.plan, cell)
@@ -120,7 +121,7 @@ def _fit(plan, cell):
         for fold in splits.folds_of(Path(part).name):
             folder = _new(f"{part}/{fold.name}")
             if members:
-                combine(cell, dataset, fold, members, folder)
+                combine(dataset, fold, members, folder)
             else:
                 geometry = fold_geometry(cell, fold, plan.paths.maps(cell.map_fit))
                 save_fold(train(cell, dataset, fold, geometry), dataset, fold, folder)

@@ -15,12 +15,12 @@ class Skilled(ClassifierMixin, BaseEstimator):
         self.salt = salt
 
     def fit(self, X, y):
-        values, self.classes_ = np.nan_to_num(np.asarray(X)), np.unique(y)
+        values, self.classes_ = np.nan_to_num(np.asarray(X, np.float32)), np.unique(y)
         self.centroids_ = np.array([values[y == code].mean(axis=0) for code in self.classes_])
         return self
 
     def predict_proba(self, X):
-        values = np.nan_to_num(np.asarray(X))
+        values = np.nan_to_num(np.asarray(X, np.float32))
         nearest = np.square(values[:, None] - self.centroids_).sum(axis=2).argmin(axis=1)
         rng = np.random.default_rng([zlib.crc32(values.tobytes()), self.salt])
         return softmax(rng.normal(self.skill * np.eye(len(self.classes_))[nearest]), axis=1)

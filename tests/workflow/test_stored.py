@@ -48,5 +48,5 @@ def test_a_run_reaches_the_manual(project, make_dataset, root, tmp_path):
     assert (row["verdict"], row["cut_down"]) == ("holds", "2 of 5 tasks")
     fewer = sizes.mean()["elastic_net"] - sizes.mean()["deep_som_enet"]
     assert row["difference"] == pytest.approx(fewer, abs=1e-5)
-    assert [len(reference.read(it)) for it in ("cells", "scores", "leaderboard")] == [6, 18, 3]
+    assert [len(reference.read(it)) for it in ("cells", "scores")] == [6, 18]
     assert "**holds**, cut down (1)" in (tmp_path / "docs/reproduction.md").read_text("utf-8")

@@ -172,11 +172,10 @@ print(*aggmap.FinalModel.load(sys.argv[1]).predict_proba(new)["bacterial"])
 
 
 @pytest.mark.slow
-def test_an_ensemble_is_the_weighted_average_and_serves_like_any_method(with_ensemble):
+def test_an_ensemble_is_the_plain_mean_and_serves_like_any_method(with_ensemble):
     project = with_ensemble
     weights = table(project, "weights.tsv").pivot(index="fold", columns="member", values="weight")
-    assert (weights > 0).any().all()  # a fold may drop a member, but each is mixed in somewhere
-    np.testing.assert_allclose(weights.sum(axis=1), 1)
+    np.testing.assert_allclose(weights, 1 / 3)
     tested = table(project, "predictions.tsv.gz").pivot(
         index=["fold", "sample"], columns="method", values="p_bacterial"
     )
@@ -194,7 +193,7 @@ def test_an_ensemble_is_the_weighted_average_and_serves_like_any_method(with_ens
     assert not list(project.results.glob("work/cells/sepsis/ensemble/**/*.pickle"))
     fits = table(project, "scores.tsv").query("method == 'aggmapnet'")
     assert set(fits["backend"] + " " + fits["device"]) <= {"tensorflow cpu", "tensorflow gpu"}
-    assert "Ensemble weights" in (project.results / "report.html").read_text()
+    assert "Ensemble members" in (project.results / "report.html").read_text()
 
 
 @pytest.mark.slow

@@ -2,7 +2,7 @@
 
 
 rule combine_folds:
-    """Weigh the members by their inner predictions, and average them on each outer fold."""
+    """Average the members' probabilities on each outer fold."""
     input:
         unpack(cell_data),
         members=member_folds,
@@ -27,10 +27,9 @@ rule combine_folds:
 
 
 rule combine_final_models:
-    """Average the members' final models, with the mean of the outer folds' weights."""
+    """Average the members' final models."""
     input:
         unpack(cell_data),
-        folds=fitted_folds,
         members=member_models,
     output:
         model=paths.FINAL,

@@ -64,6 +64,8 @@ $defs:
         - {type: 'null'}
         default: null
         description: Methods to refit on all labelled samples and save.
+      reference: {default: false, description: Also rank against the stored results on the same data and
+          folds., type: boolean}
       protocol:
         default: strict
         enum: [strict, published]
@@ -206,6 +208,13 @@ $defs:
         default: null
         description: First keep this many features, by forward selection.
       preprocess: {default: true, description: Whether missing values get the training median., type: boolean}
+      dtype:
+        anyOf:
+        - enum: [float32, float64]
+          type: string
+        - {type: 'null'}
+        default: null
+        description: Of the values it gets. For your own estimator, float64.
       reduction:
         anyOf:
         - {type: string}
@@ -330,6 +339,8 @@ $defs:
         - {type: 'null'}
         default: null
         description: Methods to refit on all labelled samples and save.
+      reference: {default: false, description: Also rank against the stored results on the same data and
+          folds., type: boolean}
       protocol:
         default: strict
         enum: [strict, published]

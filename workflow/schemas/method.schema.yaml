@@ -151,6 +151,13 @@ properties:
     default: null
     description: First keep this many features, by forward selection.
   preprocess: {default: true, description: Whether missing values get the training median., type: boolean}
+  dtype:
+    anyOf:
+    - enum: [float32, float64]
+      type: string
+    - {type: 'null'}
+    default: null
+    description: Of the values it gets. For your own estimator, float64.
   reduction:
     anyOf:
     - {type: string}

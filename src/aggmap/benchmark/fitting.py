@@ -95,7 +95,8 @@ class Fitter:
         steps, prepared, names = self._preprocess(setting, training)
         estimator = self._estimator_for(setting, names)
         if validation is not None:
-            held_out = {"X_val": apply_steps(steps, validation[0]), "y_val": validation[1]}
+            rows = apply_steps(steps, validation[0].astype(self.method.dtype))
+            held_out = {"X_val": rows, "y_val": validation[1]}
             estimator = self._fit_resumably(estimator, prepared, setting, training, held_out)
         elif self.method.is_network:
             estimator = self._fit_resumably(estimator, prepared, setting, training, {})
@@ -131,7 +132,7 @@ class Fitter:
         steps, prepared, names = self._preprocess(settings[0], training)
         # Made as they are needed, so that a grid's fitted models are not all in memory.
         estimators = (self._estimator_for(setting, names, tuning=True) for setting in settings)
-        held_out = apply_steps(steps, validation[0])
+        held_out = apply_steps(steps, validation[0].astype(self.method.dtype))
         return (
             HeldOut(_checked(probabilities, (len(validation[1]), n_classes)))
             for probabilities in held_out_probabilities(
@@ -190,10 +191,11 @@ class Fitter:
             steps = preprocessing_steps(
                 self.method, strip_prefix("reduction__", setting), self.seed
             )
-        values, names = fit_steps(steps, table, codes)
+        values, names = fit_steps(steps, table.astype(self.method.dtype), codes)
         selection, values, names = fit_wide_selection(self.method.wide, values, names, codes)
         folds = cache(partial(self._calibration_folds, table.index, codes))
-        return steps + selection, Training(values, codes, folds), names
+        groups = None if self.sample_groups is None else self.sample_groups[table.index].to_numpy()
+        return steps + selection, Training(values, codes, folds, groups), names
 
     def _estimator_for(self, setting: Setting, names: np.ndarray, tuning: bool = False) -> Any:
         """The last step, for the columns ``names``."""
@@ -225,7 +227,7 @@ class Fitter:
 
 def predict(model: Any, table: pd.DataFrame, n_classes: int) -> np.ndarray:
     """The model's class probabilities. A fit that failed in silence fails here."""
-    return _checked(model.predict_proba(table), (len(table), n_classes))
+    return _checked(model.predict_proba(table.astype(np.float64)), (len(table), n_classes))
 
 
 def _checked(predicted: ArrayLike, shape: tuple[int, int]) -> np.ndarray:

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
+from sklearn.utils.validation import has_fit_parameter
 
 from aggmap.benchmark.span import span_coordinates, span_is_smaller
 from aggmap.errors import InputError, suggestion
@@ -28,17 +29,22 @@ class Training:
     ----------
     calibration_folds : callable
         Returns the splitter on which an estimator without probabilities is calibrated.
+    groups : ndarray, optional
+        Each row's patient, for an estimator whose ``fit`` takes them.
     """
 
     values: Any
     codes: np.ndarray
     calibration_folds: Callable[[], Any]
+    groups: np.ndarray | None = None
 
     def fit(self, estimator: Any, **fit_params: Any) -> Any:
         """The fitted estimator, calibrated if it has no probabilities of its own."""
         if not hasattr(estimator, "predict_proba"):
             folds = self.calibration_folds()
             estimator = CalibratedClassifierCV(estimator, cv=folds, ensemble=False)
+        elif self.groups is not None and has_fit_parameter(estimator, "groups"):
+            fit_params["groups"] = self.groups
         estimator.fit(self.values, self.codes, **fit_params)
         return estimator
 

@@ -109,6 +109,8 @@ class Catalogue:
         return Method(
             params=params,
             grid=grids,
+            # Many estimators are written for float64, and lose their sums to rounding in float32.
+            dtype=entry.dtype or ("float64" if self.has_own_estimator(id) else "float32"),
             reduction=reduction,
             layout=layout,
             max_features=task.entry.max_features,

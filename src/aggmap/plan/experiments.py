@@ -238,6 +238,10 @@ def _check(experiment: Experiment, catalogue: Catalogue) -> None:
         )
     if experiment.final and experiment.protocol != "strict":
         raise InputError(f"{where}: `final` models need `protocol: strict`.")
+    if experiment.reference and experiment.protocol != "strict":
+        raise InputError(
+            f"{where}: `reference` needs `protocol: strict`, as the stored scores had."
+        )
 
 
 def _members(method: str, experiment: Experiment, catalogue: Catalogue) -> list[str]:
@@ -246,8 +250,6 @@ def _members(method: str, experiment: Experiment, catalogue: Catalogue) -> list[
     if entry.members is None:
         return []
     where = f"Config, in {experiment.name!r}: the ensemble {method!r}"
-    if experiment.protocol != "strict":
-        raise InputError(f"{where} needs `protocol: strict`, which saves inner predictions.")
     trained = [name for name in experiment.methods if catalogue.method_entry(name).estimator]
     members = entry.members or trained
     if strangers := [member for member in members if member not in trained]:

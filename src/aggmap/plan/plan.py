@@ -80,6 +80,8 @@ class Plan:
         claims = [file.read_bytes() for file in paper_files(workflow) if self.follows_paper]
         if self.config.conclusions:
             claims.append(conclusions_file(workflow).read_bytes())
+        if any(each.reference for each in self.config.experiments):
+            claims += [file.read_bytes() for file in stored_score_files(workflow)]
         self.tables_key = settings_digest(self.key, claims)
         self._check_files_exist()
 
@@ -128,6 +130,8 @@ class Plan:
                 names += ["cohorts.tsv", "cohort_classes.tsv"]
             if run.task.entry.batch is not None:
                 names.append("within_batches.tsv")
+            if run.experiment.reference:
+                names += ["leaderboard.tsv", "leaderboard_scores.tsv"]
             if run.final and run.task.entry.predict:
                 names += ["new_samples.tsv", "new_sample_features.tsv"]
             if any(cell.method.needs_few_features for cell in run.final):
@@ -202,6 +206,10 @@ def paper_files(workflow: Path) -> list[Path]:
 
 def conclusions_file(workflow: Path) -> Path:
     return workflow / "resources" / "published" / "conclusions.yaml"
+
+
+def stored_score_files(workflow: Path) -> list[Path]:
+    return sorted((workflow.parent / "results" / "reference").glob("*.tsv"))
 
 
 def dataset_files(task: Task) -> list[str]:

@@ -14,9 +14,14 @@ import pandas as pd
 
 from aggmap.paper import conclusions as rules
 from aggmap.paper.stored import verdict_tables
+from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.yaml_blocks import read_yaml
+from aggmap.report.blocks import Table
+from aggmap.report.manual_leaderboard import contrast_table
 from aggmap.report.topics.claims import METRIC_NAMES, claim_finding, lead_and_interval
+from aggmap.report.topics.leaderboard import board_table, lead_table, omics_table
 from aggmap.report.wording import NOTHING, counted, heading, interval, number, series
+from aggmap.results.leaderboard import group_scores, leaderboard
 from aggmap.results.reference import ORIGIN, Reference
 from aggmap.tsv import read_tsv
 
@@ -31,6 +36,8 @@ def derived_files(project: Path) -> dict[Path, str]:
     reference = Reference.of(project)
     verdicts = verdict_tables(reference, project / "workflow")
     files = {reference.file(name): reference.text(table) for name, table in verdicts.items()}
+    suite = group_scores(reference, Catalogue(project / "workflow", {}))
+    files[reference.file("leaderboard")] = reference.text(leaderboard(suite))
     blocks = Blocks(project, verdicts["reproduction"], verdicts["conclusions"])
 
     def fill(match: re.Match[str]) -> str:
@@ -168,6 +175,31 @@ class Blocks:
         header = ["Network", "Map", "Folds", "Seeds", "Accuracy", "Published", "ROC-AUC"]
         return _table([*header, "Published"], rows)
 
+    def leaderboard(self, group: str) -> str:
+        """The stored methods on a group of datasets, with what was cut down for any of them."""
+        scores, titles = self._on_group(group)
+        if not titles:
+            return "Not run.\n\n"
+        notes = scores[scores["cut_down"] != ""].drop_duplicates("method")
+        lines = [f"**Cut down**, `{it.method}`: {it.cut_down}.\n\n" for it in notes.itertuples()]
+        return _captioned(board_table(scores, titles)) + "".join(lines)
+
+    def leads(self, group: str, method: str) -> str:
+        scores, titles = self._on_group(group)
+        return (
+            _captioned(lead_table(scores, method, titles)) if method in titles else "Not run.\n\n"
+        )
+
+    def by_omics(self, group: str) -> str:
+        scores, titles = self._on_group(group)
+        return _captioned(omics_table(scores, titles)) if titles else "Not run.\n\n"
+
+    def contrast(self, group: str, method: str, other: str) -> str:
+        scores, titles = self._on_group(group)
+        if not {method, other} <= titles.keys():
+            return "Not run.\n\n"
+        return _captioned(contrast_table(scores, method, other))
+
     def stored(self) -> str:
         """Each stored experiment, with the copies for its further seeds."""
         experiments = self._experiments
@@ -202,6 +234,11 @@ class Blocks:
             if missing := [f"`{name}`" for name in names if name not in stored]:
                 lines.append(f"- `{file}`: {series(missing)}.\n")
         return "".join(lines or ["None.\n"]) + "\n"
+
+    def _on_group(self, group: str) -> tuple[pd.DataFrame, dict[str, str]]:
+        """The task scores, and what the manual calls each method."""
+        scores = group_scores(self._reference, Catalogue(self._workflow, {}), group)
+        return scores, {method: f"`{method}`" for method in scores["method"]}
 
     def _beside_paper(self, folds: pd.DataFrame) -> pd.DataFrame:
         """COV-D's folds, with the paper's scores on them as ``<metric>_paper``."""
@@ -255,6 +292,11 @@ def _series_tables(claims: pd.DataFrame) -> str:
     key = "Below, each cell gives our value and then the published one. Ours is bold if it differs."
     parts = [_table(["*x* =", *levels], rows) for levels, rows in tables.items()]
     return f"{key}\n\n{''.join(parts)}" if parts else ""
+
+
+def _captioned(table: Table) -> str:
+    rows = ([cell.replace("\n", " ") for cell in row] for row in table.rows)
+    return (f"{table.caption}\n\n" if table.caption else "") + _table(table.header, rows)
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -19,6 +19,7 @@ from aggmap.report.topics import (
     cohorts,
     comparison,
     components,
+    leaderboard,
     levels,
     maps,
     measures,
@@ -91,7 +92,10 @@ def _on_the_paper(results: Results) -> tuple[list[Finding], list[Section]]:
 
 
 def experiment_findings(experiment: ExperimentResults) -> list[Finding]:
-    findings = [dataset_finding(run) for run in experiment.datasets]
+    findings = [
+        *leaderboard.leaderboard_findings(experiment),
+        *map(dataset_finding, experiment.datasets),
+    ]
     if not experiment.record.ranking:
         return findings
     results, metric = experiment.results, experiment.record.ranking.metric
@@ -107,6 +111,7 @@ def _experiment_sections(
     for name in (name for name in studies if name not in (*scored, "batch")):
         yield from measures.study_section(name, experiment, gallery)
     sections = [
+        *leaderboard.leaderboard_section(experiment, gallery),
         *comparison.comparison_section(experiment, gallery),
         *components.component_section(experiment, gallery),
         *cohorts.cohort_section(experiment, gallery),

@@ -1,6 +1,6 @@
 """What identifies a cell's scores in any run: its data, its splits and its method's settings.
 
-Unlike the digests in a run's paths, these ignore the names of files, datasets and methods.
+Unlike the digests in a run's paths, these ignore all names: of files, features and methods.
 """
 
 import hashlib
@@ -35,11 +35,16 @@ def describe_cells(run: DatasetRun, dataset: Dataset, splits: Splits) -> list[Ce
 
 
 def data_key(dataset: Dataset) -> str:
-    """A checksum of the prepared values, the features' names and the samples' classes."""
+    """A checksum of the prepared values and the samples' classes, the same on any machine.
+
+    Values count to five digits, as libraries round the last bit of a logarithm differently.
+    """
     checksum = hashlib.sha256()
     for row in dataset.table.to_numpy(np.float32):
-        checksum.update(row.tobytes())
-    return settings_digest(checksum.hexdigest(), list(dataset.table), dataset.codes.tolist())
+        # Zero and NaN each have several bit patterns. No table holds an infinity.
+        bits = np.where(np.isnan(row), np.inf, row + 0).astype("<f4").view("<u4")
+        checksum.update(((bits + 0x40) >> 7).astype("<u4").tobytes())
+    return settings_digest(checksum.hexdigest(), dataset.codes.tolist())
 
 
 def splits_key(splits: Splits) -> str:

@@ -1,7 +1,7 @@
 """results/reference/: the scores of the project's own long runs. Its README lists the tables."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
@@ -11,14 +11,13 @@ import pandas as pd
 from pydantic import ValidationError
 
 from aggmap.errors import InputError, listing
-from aggmap.results.leaderboard import leaderboard
-from aggmap.spec.provenance import Provenance
+from aggmap.spec.provenance import DatasetRecord, Provenance
 from aggmap.tsv import read_tsv, write_tsv
 
 ORIGIN = ["run", "experiment"]
 _CELL = ["experiment", "dataset", "method", "setting", "perturbation"]
 _SUMMARY = ["metric", "mean", "ci_low", "ci_high"]
-_DECIMALS = 6
+DECIMALS = 6
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,7 @@ class Reference:
 
     @staticmethod
     def text(table: pd.DataFrame) -> str:
-        write_tsv(table.round(_DECIMALS), buffer := StringIO())
+        write_tsv(table.round(DECIMALS), buffer := StringIO())
         return buffer.getvalue()
 
     def add(self, run: FinishedRun, further: Mapping[str, list[pd.DataFrame]]) -> None:
@@ -101,10 +100,12 @@ def _stored_tables(run: FinishedRun) -> dict[str, list[pd.DataFrame]]:
     folds = [] if scores is None else [_by_fold(scores)]
     return {
         "experiments": [_experiments(run.provenance, scores)],
-        "cells": [_cells(run.provenance)],
+        "cells": [
+            cell_rows(each.datasets, run.provenance.method_titles).assign(experiment=each.name)
+            for each in run.provenance.experiments
+        ],
         "scores": folds,
         "summary": list(_summaries(run)),
-        "leaderboard": list(_leaderboards(run, scores)),
     }
 
 
@@ -122,13 +123,15 @@ def _experiments(provenance: Provenance, scores: pd.DataFrame | None) -> pd.Data
     )
 
 
-def _cells(provenance: Provenance) -> pd.DataFrame:
+def cell_rows(datasets: Iterable[DatasetRecord], titles: Mapping[str, str]) -> pd.DataFrame:
+    """Each cell with its keys, and what a leaderboard says of its method and its dataset."""
     return pd.DataFrame(
-        {"experiment": experiment.name, "dataset": dataset.id}
+        {"dataset": dataset.id}
         | cell.model_dump()
-        | {"settings": json.dumps(cell.settings, sort_keys=True)}
-        for experiment in provenance.experiments
-        for dataset in experiment.datasets
+        | {"settings": json.dumps(cell.settings, sort_keys=True), "title": titles[cell.method]}
+        | {"omics": dataset.entry.get("omics") or "", "family": dataset.family}
+        | {"n_features": dataset.n_features}
+        for dataset in datasets
         for cell in dataset.cells
     )
 
@@ -147,16 +150,3 @@ def _summaries(run: FinishedRun) -> Iterator[pd.DataFrame]:
         if (rows := run.table(study or "summary")) is not None:
             rows = rows.assign(study=study, level=rows[column].astype(str) if column else "")
             yield rows[["experiment", "dataset", "method", "study", "level", *_SUMMARY]]
-
-
-def _leaderboards(run: FinishedRun, scores: pd.DataFrame | None) -> Iterator[pd.DataFrame]:
-    """One for each experiment that was run in full and without leaks."""
-    summary, pairwise = run.table("summary"), run.table("pairwise")
-    if summary is None or pairwise is None or scores is None:
-        return
-    for each in run.provenance.experiments:
-        if each.protocol == "strict" and not each.cut_down:
-            own = [it[it["experiment"] == each.name] for it in (summary, pairwise, scores)]
-            families = {dataset.id: dataset.family for dataset in each.datasets}
-            board = leaderboard(own[0], own[1], own[2], families)
-            yield board.assign(experiment=each.name, source="reference")

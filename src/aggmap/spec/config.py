@@ -38,6 +38,7 @@ class Experiment(Spec):
     methods: Distinct[Id] = key("The methods to compare.", ...)
     studies: Distinct[Id] = key("The studies to run.", [])
     final: Distinct[Id] | None = key("Methods to refit on all labelled samples and save.")
+    reference: bool = key("Also rank against the stored results on the same data and folds.", False)
     protocol: Protocol = "strict"
     cv: CrossValidation = Field(default_factory=CrossValidation)
     cut_down: str = key("How the budget is reduced, in words.", "")

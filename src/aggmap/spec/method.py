@@ -21,6 +21,7 @@ from aggmap.spec.detection import Detection
 
 Grid = dict[str, Annotated[list[Any], Field(min_length=1), BeforeValidator(read_exponents)]]
 EpochRule = Literal["mean_best", "mean_curve", False]
+Precision = Literal["float32", "float64"]
 _Limits = dict[str, Annotated[Integer, Field(ge=1)]]
 _HOLDS_FOR = "The parameters that a variant may change and still inherit this block."
 
@@ -93,6 +94,7 @@ class MethodSpec(Spec):
     grid: OneOrMore[Grid] = key("Values to try, in every combination.", [{}])
     panel: Integer | None = key("First keep this many features, by forward selection.", ge=1)
     preprocess: bool = key("Whether missing values get the training median.", True)
+    dtype: Precision | None = key("Of the values it gets. For your own estimator, float64.")
     reduction: str | None = key("A reduction after imputing.")
     select: Integer | None = key("Then keep at most this many features, by ANOVA F.", ge=1)
     scale: bool = key("Then standardise.", False)
@@ -145,6 +147,7 @@ class Method:
     params: Params = field(default_factory=dict)
     grid: list[Grid] = field(default_factory=lambda: [{}])
     preprocess: bool = True
+    dtype: Precision = "float32"
     reduction: Component | None = None
     select: int | None = None
     scale: bool = False

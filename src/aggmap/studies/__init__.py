@@ -54,7 +54,7 @@ TABLE_NAMES = (
     *("panel_features", "coefficients", "permutation_scores", "clinic", "marker_levels"),
     "new_sample_features",
     *("biomarkers", "agreement", "weights", "new_samples", "reproduction", "protocols"),
-    "conclusions",
+    *("conclusions", "leaderboard", "leaderboard_scores"),
 )
 
 

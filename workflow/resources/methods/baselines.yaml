@@ -24,7 +24,6 @@ aggmapnet_plus:
 
 ensemble:
   title: Ensemble
-  cite: van der Laan et al. (2007) Stat Appl Genet Mol Biol 6:25
   members: []  # all other methods of the experiment
 
 rf:

@@ -48,6 +48,7 @@ nb:
   title: Naive Bayes on 40 components
   cite: *yu
   estimator: sklearn.naive_bayes.GaussianNB
+  dtype: float64
   cost: {per_value: 2.0e-7}
   reduction: pca40
 

@@ -60,7 +60,7 @@ def _details(run: DatasetResults, gallery: Gallery, with_dots: bool) -> list[Blo
         blocks.append(Section("Paired tests", [lead_table(subject, leads, titles)], folded=True))
     blocks.append(Section("Further metrics", [score_table(run, main=False)], folded=True))
     if "weights" in run.tables:
-        blocks.append(Section("Ensemble weights", [weight_table(run)], folded=True))
+        blocks.append(Section("Ensemble members", [member_table(run)], folded=True))
     blocks += prediction_blocks(run, gallery)
     if len(_seconds(run)) > 1:
         caption = "score, with its 95% interval, against computing time."
@@ -99,17 +99,12 @@ def score_table(run: DatasetResults, main: bool = True) -> Table:
     return Table(caption, header, rows)
 
 
-def weight_table(run: DatasetResults) -> Table:
-    shares = run.tables["weights"].groupby(["method", "member"])["weight"]
-    summary = shares.agg(["mean", "min", "max"]).sort_values(["method", "mean"], ascending=False)
+def member_table(run: DatasetResults) -> Table:
+    members = run.tables["weights"][["method", "member"]].drop_duplicates()
     return Table(
-        f"{run.title}: each member's share of the ensemble, learned in each outer fold from "
-        "inner predictions alone. Members that predict alike split a share.",
-        ["Method", "Member", "Mean weight", "Least", "Most"],
-        [
-            [*(run.methods.titles[it] for it in names), *(f"{share:.0%}" for share in row)]
-            for names, row in summary.iterrows()
-        ],
+        f"{run.title}: the methods whose probabilities an ensemble averages, with equal weights.",
+        ["Ensemble", "Member"],
+        members.map(run.methods.titles.get).to_numpy().tolist(),
         n_names=2,
     )
 

@@ -128,11 +128,7 @@ def _step_words(steps: list[Step]) -> str:
 def _tuning(fits: list[FitRecord], metrics: Metrics) -> str:
     first, clauses = fits[0], []
     if first.kind == "ensemble":
-        return (
-            "the members' probabilities were averaged, with non-negative weights that minimised "
-            "the Brier score of their inner out-of-fold predictions, averaged over bootstrap "
-            "resamples"
-        )
+        return "the members' probabilities were averaged with equal weights"
     if first.kind == "external":
         return "fitting was left to external code, which was not given the test labels"
     folds = f"{_range([fit.n_inner_folds for fit in fits], 'inner fold')} of the training samples"

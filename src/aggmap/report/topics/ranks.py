@@ -12,6 +12,11 @@ from aggmap.report.topics.leads import lead_table, leads_of_best
 from aggmap.report.wording import counted, p_clause, series
 from aggmap.stats.intervals import ALPHA
 
+RANKS_CAPTION = (
+    "Critical-difference diagram. Rank 1 is best, and a bar joins methods that Friedman's and "
+    "Nemenyi's tests cannot tell apart at the 5% level."
+)
+
 
 def mean_ranks(experiment: ExperimentResults) -> pd.DataFrame:
     """The ranks by the experiment's leading metric, indexed by method, best first."""
@@ -25,10 +30,6 @@ def rank_blocks(experiment: ExperimentResults, gallery: Gallery) -> list[Block]:
     ranks, methods = mean_ranks(experiment), experiment.results.methods
     best, titles = ranks.iloc[0], methods.titles
     metric = experiment.results.metrics[best["metric"]].title
-    caption = (
-        "Critical-difference diagram. Rank 1 is best, and a bar joins methods that Friedman's "
-        "and Nemenyi's tests cannot tell apart at the 5% level."
-    )
     table = Table(
         f"Ranks by {metric} over the {best['n_datasets']} datasets on which every method has a "
         "score. A tie for first place is a win for each.",
@@ -36,7 +37,7 @@ def rank_blocks(experiment: ExperimentResults, gallery: Gallery) -> list[Block]:
         [[titles[row.Index], f"{row.mean_rank:.2f}", str(row.wins)] for row in ranks.itertuples()],
     )
     blocks: list[Block] = [
-        gallery.add(plot_ranks(ranks, methods), experiment, "ranks", caption),
+        gallery.add(plot_ranks(ranks, methods), experiment, "ranks", RANKS_CAPTION),
         table,
     ]
     leads = leads_of_best(experiment.tables.get("pooled"), best["metric"], list(ranks.index))

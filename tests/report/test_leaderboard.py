@@ -1,0 +1,143 @@
+"""From a stored run to the place of a newcomer, in the tables, the report and the manual."""
+
+import json
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+from scipy import stats
+
+from aggmap.cli import refresh
+from aggmap.errors import InputError
+from aggmap.plan.plan import Plan
+from aggmap.report.outline import write_report
+from aggmap.results.keys import data_key
+from aggmap.results.leaderboard import lead, leaderboard, on_common_datasets
+from aggmap.results.reference import Reference
+
+KINDS = {"a": "metabolomics", "b": "metabolomics", "c": "microbiome"}
+PAGE = """<!-- reference: leaderboard suite -->
+<!-- end -->
+<!-- reference: contrast suite lgr coin -->
+<!-- end -->
+<!-- reference: contrast suite aggmapnet lgr -->
+<!-- end -->
+"""
+
+
+def task_scores(means, families=None):
+    rows = pd.DataFrame(means).stack().dropna().rename_axis(["dataset", "method"])
+    rows = rows.reset_index(name="roc_auc").assign(source="run", cpu_seconds=2.0)
+    return rows.assign(family=rows["dataset"].replace(families or {}))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_lead_has_the_interval_of_a_paired_t_test_and_a_copy_of_each_task_adds_nothing(seed):
+    first, second = np.random.default_rng(seed).random((2, 7))
+    expected = stats.ttest_rel(first, second).confidence_interval()
+    twice = {"x": np.tile(first, 2), "y": np.tile(second, 2)}
+    for scores in (
+        task_scores({"x": first, "y": second}),
+        task_scores(twice, {number + 7: number for number in range(7)}),
+    ):
+        found = lead(scores, "x", "y")
+        assert (found.ci_low, found.ci_high) == pytest.approx(expected)
+
+
+def test_the_leaderboard_measures_every_method_against_logistic_regression():
+    means = {"knn": [0.6, 0.85], "lgr": [0.7, 0.8], "rf": [0.9, 0.9], "late": [1, np.nan]}
+    board = leaderboard(on_common_datasets(task_scores(means))).set_index("method")
+    assert list(board.index) == ["rf", "lgr", "knn"]
+    assert list(board["difference"].drop("lgr")) == pytest.approx([0.15, -0.025])
+    assert list(board["mean_rank"]) == [1, 2.5, 2.5]
+    assert list(board.loc["rf", ["mean", "n_datasets", "cpu_seconds"]]) == [0.9, 2, 4]
+
+
+def test_a_data_key_outlasts_names_rounding_and_releases(make_dataset):
+    table = pd.DataFrame([[0, 1.5], [np.nan, -20.25]], dtype=np.float32)
+    dataset = replace(make_dataset(2), table=table)
+    elsewhere = np.float32([[-0.0, np.nextafter(np.float32(1.5), 0)], [-np.nan, -20.25]])
+    renamed = pd.DataFrame(elsewhere, ["s", "t"], ["x", "y"])
+    # A change of this key orphans all stored scores.
+    assert data_key(dataset) == data_key(replace(dataset, table=renamed)) == "2e5597600c"
+    others = [
+        {"table": table * 1.0001},
+        {"table": table.fillna(0)},
+        {"labels": dataset.labels[::-1]},
+    ]
+    assert all(data_key(replace(dataset, **other)) != data_key(dataset) for other in others)
+
+
+@pytest.fixture(scope="module")
+def clone(new_project, root, tmp_path_factory):
+    """A project whose stored suite is three small tasks, with each method in its own experiment."""
+    project = new_project().skilled({"lgr": 2, "best": 9, "coin": 0})
+    for name, omics in KINDS.items():
+        project.dataset(name, n=40, omics=omics)
+    experiments = [
+        {"name": method, "datasets": list(KINDS), "methods": [method]}
+        for method in project.config["methods"]
+    ]
+    experiments[-1]["cut_down"] = "two features"
+    project.config |= {"name": "suite", "experiments": experiments}
+    results = project.finish()
+    file = results.folder / "provenance.json"
+    file.write_text(json.dumps(json.loads(file.read_bytes()) | {"revision": "committed"}))
+
+    folder = tmp_path_factory.mktemp("clone")
+    for name in ("workflow", "config"):
+        shutil.copytree(root / name, folder / name)
+    groups = folder / "workflow/resources/dataset_groups.yaml"
+    groups.write_text(json.dumps(yaml.safe_load(groups.read_bytes()) | {"suite": list(KINDS)}))
+    (folder / "docs").mkdir()
+    (folder / "README.md").write_text(PAGE)
+    refresh(folder, [results.folder])
+    return folder
+
+
+def join(project, clone, edit=None):
+    """Run two methods, one of them under a stored name, on the same tasks under other names."""
+    project.workflow = clone / "workflow"
+    for name, omics in KINDS.items():
+        project.dataset(name, n=40, omics=omics, edit=edit if name == "c" else None)
+    project.config["datasets"] = {f"my_{id}": it for id, it in project.config["datasets"].items()}
+    return project.skilled({"mine": 2, "best": 0.5}).finish(reference=True)
+
+
+def test_one_stored_leaderboard_spans_the_experiments(clone):
+    board = Reference.of(clone).read("leaderboard")
+    assert list(board["method"]) == ["best", "lgr", "coin"]
+    page = (clone / "README.md").read_text("utf-8")
+    assert "**Cut down**, `coin`: two features." in page
+    assert "| Microbiome |" in page and "| Up to 500 features |" in page and "Not run." in page
+
+
+def test_a_newcomer_is_ranked_among_the_stored_methods(project, clone):
+    results = join(project, clone)
+    board = results.tables["leaderboard"].set_index("method")
+    sources = {"mine": "run", "best": "run", "lgr": "reference", "coin": "reference"}
+    assert board["source"].to_dict() == sources
+    assert board.loc["mine", "difference"] == 0  # it is the stored `lgr` under another name
+    assert board.loc["mine", "mean_rank"] == board.loc["lgr", "mean_rank"]
+    assert board.loc["best", "difference"] < 0 and set(board["n_datasets"]) == {3}
+    write_report(results.folder)
+    page = (results.folder / "report.html").read_text("utf-8")
+    assert "lgr (stored)" in page and "two features" in page and "Microbiome (1)" in page
+    assert len(list(results.folder.glob("figures/leaderboard_*.svg"))) == 2
+
+
+def test_other_values_or_other_folds_get_no_stored_score(new_project, clone):
+    edited = join(new_project(), clone, lambda table: table.assign(f0=table["f0"] + 0.01))
+    assert set(edited.tables["leaderboard_scores"]["dataset"]) == {"my_a", "my_b"}
+    project = new_project()
+    project.config["seed"] += 1
+    assert set(join(project, clone).tables["leaderboard"]["source"]) == {"run"}
+
+
+def test_the_published_protocol_cannot_join(root):
+    run = {"datasets": ["cov_d"], "methods": ["lgr"], "reference": True, "protocol": "published"}
+    with pytest.raises(InputError, match="`reference` needs"):
+        Plan({"name": "x", "run": run}, root / "workflow")
