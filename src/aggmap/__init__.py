@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from aggmap.models.aggmapnet import AggMapNetClassifier as AggMapNetClassifier
     from aggmap.models.aggmapnet import AggMapNetRegressor as AggMapNetRegressor
     from aggmap.models.aggmapnet_plus import AggMapNetPlusClassifier as AggMapNetPlusClassifier
+    from aggmap.models.blend import BlendClassifier as BlendClassifier
+    from aggmap.models.rank_ridge import RankRidgeClassifier as RankRidgeClassifier
     from aggmap.reading import read_dataset as read_dataset
 
 __version__ = "0.1.0"
@@ -25,8 +27,10 @@ _HOMES = {
     "AggMapNetClassifier": "models.aggmapnet",
     "AggMapNetPlusClassifier": "models.aggmapnet_plus",
     "AggMapNetRegressor": "models.aggmapnet",
+    "BlendClassifier": "models.blend",
     "FinalModel": "benchmark.final",
     "InputError": "errors",
+    "RankRidgeClassifier": "models.rank_ridge",
     "effect_explain": "explain.effects",
     "read_dataset": "reading",
     "shapley_explain": "explain.shapley",

@@ -122,6 +122,33 @@ def test_a_users_classifier_works_in_double_precision(root):
     np.testing.assert_allclose(held_out.probabilities, exact, atol=1e-5)
 
 
+@pytest.mark.parametrize("name", ["rank_ridge", "blend", "plsda"])
+def test_groups_reach_a_method_that_holds_samples_out_itself(name, make_dataset, run_fold):
+    patients = np.arange(90) % 30
+    alone = make_dataset(90, 60, shift=0)
+    alone.table[:] = alone.table.to_numpy()[patients] + alone.table.to_numpy() / 5
+    grouped = replace(alone, groups=patients.astype(str))
+    splits, new = make_splits(grouped, STRICT), make_dataset(100, 60, shift=0, seed=1).table
+    told, untold = (
+        predict(run_fold(name, it, splits).model, new, 2)[:, 1].std() for it in (grouped, alone)
+    )
+    assert untold > 1.5 * told
+
+
+def test_such_a_method_gives_its_own_inner_predictions_unless_labels_chose_its_features(
+    make_dataset, run_fold
+):
+    dataset = make_dataset(90, 2000, shift=0)
+    splits = make_splits(dataset, STRICT)
+    plain = run_fold("rank_ridge", dataset, splits)
+    assert list(plain.inner_predictions["p_case"]) == list(plain.model.held_out_proba_[:, 1])
+    selected = run_fold("rank_ridge", dataset, splits, changes={"select": 20, "preprocess": True})
+    inner = selected.inner_predictions
+    flattered = selected.model[-1].held_out_proba_[:, 1]
+    is_case = inner["label"] == "case"
+    assert roc_auc_score(is_case, inner["p_case"]) < 0.7 < roc_auc_score(is_case, flattered)
+
+
 def test_the_published_map_does_see_test_rows(make_dataset, run_fold):
     dataset = make_dataset()
     splits = make_splits(dataset, PUBLISHED)

@@ -10,8 +10,12 @@ import pyarrow as pa
 import pytest
 
 from aggmap import FinalModel
+from aggmap.benchmark.fitting import Fitter
 from aggmap.errors import InputError
 from aggmap.models.average import WeightedAverage
+from aggmap.plan.catalogue import Catalogue
+from aggmap.spec.cell import Task
+from aggmap.spec.dataset import DatasetSpec
 
 SAVED = Path(__file__).parent / "saved"
 EXPECTED = json.loads((SAVED / "version_1.json").read_text())
@@ -46,6 +50,22 @@ def test_a_saved_ensemble_needs_allow_pickle_only_for_a_baseline_in_it(tmp_path)
 
     replace(network, model=WeightedAverage([network.model] * 2, [0.5, 0.5])).save(file)
     assert FinalModel.load(file).predict(TABLE).equals(network.predict(TABLE))
+
+
+@pytest.mark.parametrize("name", ["blend", "rank_ridge"])
+@pytest.mark.parametrize(
+    "keys", [{}, {"max_features": 9, "min_detected": 0.5, "impute": "minimum"}]
+)
+def test_rank_models_need_no_pickle_even_behind_filters(name, keys, root, make_dataset, tmp_path):
+    dataset = make_dataset()
+    table = dataset.table.abs().mask(np.eye(60, 12, dtype=bool))
+    method = Catalogue(root / "workflow", {}).method(
+        name, Task("toy", "strict", DatasetSpec(**keys))
+    )
+    model = Fitter(method).fit({}, (table, dataset.codes))
+    FinalModel(model, list(table), list(dataset.classes), None, {}).save(tmp_path / "file")
+    found = FinalModel.load(tmp_path / "file").predict_proba(table)
+    np.testing.assert_allclose(found, model.predict_proba(table))
 
 
 def test_a_sample_without_any_value_gets_no_class():

@@ -25,15 +25,17 @@ from sklearn.preprocessing import Normalizer, StandardScaler
 from sklearn.svm import SVC
 from xgboost import XGBClassifier
 
-from aggmap import effect_explain, simply_explain
+from aggmap import BlendClassifier, RankRidgeClassifier, effect_explain, simply_explain
 from aggmap.benchmark.fitting import Fitter
 from aggmap.benchmark.preprocessing import VarianceFilter
 from aggmap.explain import shortcuts, trees
 from aggmap.explain.dispatch import adapter_for
+from aggmap.explain.inputs import split_model
 from aggmap.models.average import WeightedAverage
 from aggmap.models.deep_som import DeepSOMClassifier
 from aggmap.models.lasso import LassoClassifier
 from aggmap.models.neighbours import NeighboursClassifier
+from aggmap.models.plsda import PLSDAClassifier
 from aggmap.models.reductions import CappedPCA, FoldChangeFilter
 from aggmap.models.svm import RadialSVC
 from aggmap.models.yu import YuMLPClassifier
@@ -51,6 +53,9 @@ def calibrated(svm):
 ESTIMATORS = {
     "lgr": LogisticRegression(),
     "lda": LinearDiscriminantAnalysis(),
+    "plsda": PLSDAClassifier(random_state=0),
+    "rank_ridge": RankRidgeClassifier(),
+    "blend": BlendClassifier(random_state=0),
     "lasso": LassoClassifier(random_state=0),
     "deep_som": DeepSOMClassifier(n_passes=2, random_state=0),
     "nb": GaussianNB(),
@@ -139,6 +144,13 @@ def test_trees_without_a_split_give_every_feature_zero(name, n_classes):
     model = clone(ESTIMATORS[name]).fit(0 * train, codes)
     assert not effect_explain(model, test).any(axis=None)
     assert not simply_explain(model, test, codes[:6]).any(axis=None)
+
+
+@pytest.mark.parametrize("name", ["rank_ridge", "blend"])
+def test_rank_models_are_explained_with_their_missing_values(name):
+    train, codes, test = study(2)
+    test = test.mask(np.eye(6, 10, dtype=bool))
+    assert_exact(clone(ESTIMATORS[name]).fit(train, codes), test, train.quantile(0.8))
 
 
 def test_a_training_sample_is_its_own_nearest_neighbour():
@@ -284,7 +296,7 @@ def test_no_built_in_method_predicts_a_whole_row_for_each_feature(id, make_datas
     model = Fitter(method).fit(ParameterGrid(method.grid)[0], (dataset.table, dataset.codes))
 
     sizes, sample = [], dataset.table[:1]
-    for kind in {type(model), type(model[-1])}:
+    for kind in {type(model), type(split_model(model)[1])}:
 
         def counted(self, rows, predict=kind.predict_proba):
             sizes.append(rows.size)

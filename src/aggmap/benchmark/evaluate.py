@@ -70,19 +70,23 @@ def train(
     fitter = fold_fitter(cell, dataset, fold, geometry, threads, progress)
 
     grid = ParameterGrid(method.grid)
-    chosen, model, inner_predictions = grid[0], None, None
+    chosen, model, held_out, inner_predictions = grid[0], None, None, None
     tuned = len(grid) > 1 or method.tune_epochs or fitter.keeps_inner_models
     is_stacked = dataset.covariates is not None  # `stacking` needs every method's inner predictions
-    if tuned or (needs_inner and (is_stacked or cell.task.protocol == "strict")):
+    needs_inner = needs_inner and (is_stacked or cell.task.protocol == "strict")
+    if tuned or (needs_inner and not fitter.holds_out_itself(chosen)):
         own = cell.own_metric
         metric = own_metric(cell.tune_by, own) if own else METRICS[cell.tune_by]
         best = tune(fitter, table, training.codes, training.inner, metric)
-        chosen, model = best.setting, best.model
-        inner_predictions = prediction_table(dataset, fold, training.rows, best.probabilities)
-        inner_predictions["label"] = np.array(dataset.classes)[training.codes]
-        inner_predictions["inner_fold"] = training.inner
+        chosen, model, held_out = best.setting, best.model, best.probabilities
     if model is None:
         model = fitter.fit(chosen, (table, training.codes))
+    if needs_inner and held_out is None:
+        held_out = _last_step(model).held_out_proba_
+    if held_out is not None:
+        inner_predictions = prediction_table(dataset, fold, training.rows, held_out)
+        inner_predictions["label"] = np.array(dataset.classes)[training.codes]
+        inner_predictions["inner_fold"] = training.inner
     seconds = progress.cpu_seconds() - started
     features = geometry.features if geometry else list(table.columns)
     steps = model_steps(model, method, dataset.table.iloc[fold.train])
@@ -94,6 +98,7 @@ def train(
         tuned_by=cell.tune_by,
         tuned_epochs=bool(method.tune_epochs),
         n_inner_folds=len(set(training.inner)),
+        own_tuning=getattr(_last_step(model), "own_tuning", ""),
     )
     return Trained(model, chosen, inner_predictions, seconds, *backend_and_device(method), record)
 
@@ -139,7 +144,11 @@ def save_fold(trained: Trained, dataset: Dataset, fold: Fold, folder: Path) -> N
     result.save_record(trained.record)
 
 
+def _last_step(model: Any) -> Any:
+    return model[-1] if isinstance(model, Pipeline) else model
+
+
 def _signature_size(model: Any) -> int | None:
     """How many features a sparse model uses."""
-    estimator = model[-1] if isinstance(model, Pipeline) else model
+    estimator = _last_step(model)
     return estimator.signature()["feature"].nunique() if hasattr(estimator, "signature") else None

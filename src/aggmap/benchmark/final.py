@@ -9,11 +9,13 @@ import cloudpickle
 import numpy as np
 import pandas as pd
 import sklearn
+from sklearn.pipeline import Pipeline
 
 from aggmap.archive import Arrays, StrPath, add_prefix, read_archive, strip_prefix, write_archive
 from aggmap.benchmark.coefficients import linear_coefficients
 from aggmap.benchmark.fitting import predict
 from aggmap.benchmark.narrowing import narrowed
+from aggmap.benchmark.plain_steps import has_plain_steps, step_from_state, step_state
 from aggmap.columns import as_pandas, match_columns, refuse_empty_samples
 from aggmap.datasets.missing import blank_codes
 from aggmap.datasets.ranges import TrainingRanges
@@ -25,17 +27,25 @@ from aggmap.explain.effects import effect_explain
 from aggmap.models.aggmapnet import AggMapNetClassifier
 from aggmap.models.aggmapnet_plus import AggMapNetPlusClassifier
 from aggmap.models.average import WeightedAverage
+from aggmap.models.blend import BlendClassifier
+from aggmap.models.rank_ridge import RankRidgeClassifier
 from aggmap.spec.cell import Cell
 from aggmap.spec.dataset import DatasetSpec, Transform
 
 _KIND, _VERSION = "final model", 3
 _PLAIN_FIELDS = ("features", "classes", "transform", "chosen")
-_NETWORKS: dict[str, Any] = {"network": AggMapNetClassifier, "plus": AggMapNetPlusClassifier}
 # Any other transform, such as counts per million, needs all of a sample's values.
 _OF_SINGLE_VALUES = ("log2p1", "log10", "clip", "floor")
 # Values to explain in one job: for a model without a shortcut, each costs a row's prediction.
 _MOST_VALUES_EXPLAINED = 2 * 10**7
 _MOST_VALUES_PREDICTED = 2 * 10**9
+# The models that are saved as plain arrays, by their key in a file's settings.
+_PLAIN_MODELS: dict[str, Any] = {
+    "network": AggMapNetClassifier,
+    "plus": AggMapNetPlusClassifier,
+    "blend": BlendClassifier,
+    "rank_ridge": RankRidgeClassifier,
+}
 
 
 @dataclass(frozen=True)
@@ -172,7 +182,10 @@ class FinalModel:
         )
 
     def save(self, path: StrPath) -> None:
-        """Both AggMapNets are saved as plain arrays, also within an ensemble; others as pickles."""
+        """The AggMapNets, `blend` and `rank_ridge` are saved as plain arrays; others as pickles.
+
+        The file of a `blend`, `knn` or SVM holds training samples, as their ranks or values.
+        """
         settings, arrays = _state(self.model)
         settings |= {name: getattr(self, name) for name in _PLAIN_FIELDS}
         settings["missing_codes"] = self.missing_codes
@@ -226,10 +239,13 @@ def prepare_new_samples(
 
 
 def _state(model: Any) -> tuple[dict[str, Any], Arrays]:
-    for key, kind in _NETWORKS.items():
+    for key, kind in _PLAIN_MODELS.items():
         if type(model) is kind:
-            network, arrays = model.state()
-            return {key: network}, arrays
+            settings, arrays = model.state()
+            return {key: settings}, arrays
+    if has_plain_steps(model) and type(model[-1]) in _PLAIN_MODELS.values():
+        last, arrays = _state(model[-1])
+        return {"steps": [step_state(*step) for step in model.steps[:-1]], "last": last}, arrays
     if type(model) is WeightedAverage:
         members, parts = zip(*map(_state, model.models), strict=True)
         arrays = {f"{n}/{name}": it for n, part in enumerate(parts) for name, it in part.items()}
@@ -239,9 +255,12 @@ def _state(model: Any) -> tuple[dict[str, Any], Arrays]:
 
 
 def _from_state(settings: Mapping[str, Any], arrays: Arrays, allow_pickle: bool) -> Any:
-    for key, kind in _NETWORKS.items():
+    for key, kind in _PLAIN_MODELS.items():
         if key in settings:
             return kind.from_state(settings[key], arrays)
+    if "steps" in settings:
+        last = _from_state(settings["last"], arrays, allow_pickle)
+        return Pipeline([*map(step_from_state, settings["steps"]), ("estimator", last)])
     if "members" in settings:
         members = enumerate(settings["members"])
         models = [_from_state(it, strip_prefix(f"{n}/", arrays), allow_pickle) for n, it in members]

@@ -26,6 +26,7 @@ from aggmap.benchmark.preprocessing import (
 from aggmap.benchmark.progress import UNSAVED, Progress
 from aggmap.benchmark.sharing import Training, check_sharing, fit_alone, held_out_probabilities
 from aggmap.folds import assign_folds
+from aggmap.models.self_tuned import SelfTunedClassifier
 from aggmap.spec.digest import settings_digest
 from aggmap.spec.method import Method, Sharing
 
@@ -154,6 +155,15 @@ class Fitter:
     def keeps_inner_models(self) -> bool:
         """Whether the method is made of its inner folds' models, and so has no refit."""
         return bool(self.method.layout) and has_fit_parameter(self.estimator({}), "inner_folds")
+
+    def holds_out_itself(self, setting: Setting) -> bool:
+        """Whether a fit's ``held_out_proba_`` can stand for the inner folds' predictions.
+
+        They cannot behind a step that has seen the labels of all training rows.
+        """
+        method = self.method
+        may_see_labels = method.select or method.reduction or method.panel or method.wide
+        return not may_see_labels and isinstance(self.estimator(setting), SelfTunedClassifier)
 
     def fit_on_folds(self, setting: Setting, training: Labelled, inner: np.ndarray) -> Any:
         """For `keeps_inner_models`. The model has its held-out predictions as ``inner_proba_``."""

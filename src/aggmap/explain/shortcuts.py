@@ -50,6 +50,12 @@ def shortcut_for(estimator: Any, *, exact: bool, mixed: bool) -> Shortcut | None
     match kind_of(estimator):
         case "sklearn.LogisticRegression" | "sklearn.LinearDiscriminantAnalysis":
             return Shortcut(partial(_linear, estimator.coef_.T, estimator.intercept_))
+        case "aggmap.PLSDAClassifier":
+            return Shortcut(partial(_linear, estimator.coef_.T, estimator.intercept_))
+        case "aggmap.RankRidgeClassifier" if not mixed:
+            return Shortcut(partial(_rank_ridge, estimator))
+        case "aggmap.BlendClassifier" if not mixed:
+            return Shortcut(partial(_blend, estimator))
         case "aggmap.LassoClassifier" | "aggmap.DeepSOMClassifier":
             kernel = (estimator.coef_ / estimator.scaler_.scale_).T
             bias = estimator.intercept_ - estimator.scaler_.mean_ @ kernel
@@ -80,6 +86,32 @@ def _linear(kernel: np.ndarray, bias: np.ndarray, inputs: Inputs) -> Responses:
     weights = np.ascontiguousarray(inputs.by_feature(kernel))
     for sums, steps in zip(inputs.values @ kernel + bias, inputs.steps, strict=True):
         yield sums, sums + steps[:, None] * weights
+
+
+def _as_ranks(model: Any, inputs: Inputs) -> Inputs:
+    ranks = model.ranks(inputs.as_table(np.vstack([inputs.values, inputs.background])))
+    return Inputs(ranks[:-1], inputs.columns, ranks[-1], ranks[-1] - ranks[:-1])
+
+
+def _rank_ridge(model: Any, inputs: Inputs) -> Responses:
+    return _linear(model.coef_.T, model.intercept_, _as_ranks(model, inputs))
+
+
+def _blend(model: Any, inputs: Inputs) -> Responses:
+    """Its logits are a sum of three parts, and each ramp reads one feature."""
+    ranked = _as_ranks(model, inputs)
+    linear = _linear(model.coef_.T, model.intercept_, ranked)
+    radial = _from_distances(model.radial_logits, model.landmark_ranks, ranked)
+    (at_background,) = model.ramp_logits(ranked.background[None])
+    scored = np.arange(-len(at_background), 0)  # the last classes
+    for ranks, *parts in zip(ranked.values, linear, radial, strict=True):
+        before, after = (first + second for first, second in zip(*parts, strict=True))
+        (ramps,) = model.ramp_logits(ranks[None])
+        before[scored] += ramps.sum(axis=1)
+        after[:, scored] += ramps.sum(axis=1)
+        np.add.at(after, (model.ramp_features_, scored[:, None]), at_background - ramps)
+        after[ranks == ranked.background] = before  # exactly, where sums round differently
+        yield before, after
 
 
 def _naive_bayes(model: Any, inputs: Inputs) -> Responses:

@@ -47,6 +47,8 @@ class FitRecord:
         The parameters whose value the inner folds chose by ``tuned_by``.
     tuned_epochs : bool
         Whether the inner folds' validation curves gave the number of epochs.
+    own_tuning : str
+        What the estimator says that it chose by itself, as a clause.
     """
 
     kind: Literal["refitted", "inner_models", "ensemble", "external"]
@@ -56,3 +58,4 @@ class FitRecord:
     tuned_by: str | None = None
     tuned_epochs: bool = False
     n_inner_folds: int | None = None
+    own_tuning: str = ""

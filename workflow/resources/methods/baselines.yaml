@@ -22,6 +22,25 @@ aggmapnet_plus:
   layout: umap
   params: {layout__n_channels: 5, epochs: 100}
 
+blend:
+  title: Blend
+  estimator: aggmap.models.blend.BlendClassifier
+  cost: {per_sample: 1.0e-3, per_value: 1.0e-7, per_class: true}
+  preprocess: false
+
+rank_ridge:
+  title: Ridge on ranks
+  estimator: aggmap.models.rank_ridge.RankRidgeClassifier
+  cost: {per_value: 1.0e-7}
+  preprocess: false
+
+plsda:
+  title: PLS-DA
+  cite: Barker and Rayens (2003) J Chemom 17:166
+  estimator: aggmap.models.plsda.PLSDAClassifier
+  cost: {per_value: 1.0e-7}
+  scale: true
+
 ensemble:
   title: Ensemble
   members: []  # all other methods of the experiment

@@ -140,7 +140,7 @@ def _tuning(fits: list[FitRecord], metrics: Metrics) -> str:
         clauses.append("the scaling, the ridge penalty and the weights of the paths were chosen")
         return f"{series(clauses)} in {folds}, and any networks were those of these folds"
     if not clauses:
-        return "no grid of hyperparameters was searched"
+        return first.own_tuning or "no grid of hyperparameters was searched"
     return f"{series(clauses)} in {folds}, on all of which the model was then refitted"
 
 

@@ -125,9 +125,10 @@ def plot_cost(board: pd.DataFrame, styles: MethodStyles) -> Figure:
     axes.step(unbeaten["cpu_seconds"], unbeaten["mean"], where="post", color=GREY, linewidth=0.8)
     points = []
     for row in board.itertuples():
-        style = styles.style(row.method) | {"linestyle": "", "markersize": 7}
-        filled = "full" if row.source == "run" else "none"
-        points += axes.plot(row.cpu_seconds, row.mean, fillstyle=filled, **style)
+        style = styles.style(row.method)
+        style.update(linestyle="", markersize=7)
+        style["fillstyle"] = "full" if row.source == "run" else "none"
+        points += axes.plot(row.cpu_seconds, row.mean, **style)
     axes.set(xscale="log", xlabel="CPU seconds, all datasets together", ylabel="Mean ROC-AUC")
     axes.grid(color=FAINT)
     legend_beside(axes, points, [styles.label(method) for method in board["method"]])

@@ -17,7 +17,9 @@ def data_sections(results: Results) -> Iterator[Section]:
     if models := results.provenance.final_models:
         opening = Text(
             "These models were refitted on all labelled samples, so they have no test score of "
-            "their own. The comparison estimates how each method does on samples like those."
+            "their own. The comparison estimates how each method does on samples like those. "
+            "The file of a blend, an SVM or nearest neighbours holds training samples, as their "
+            "ranks or values: share it only as you would share the data."
         )
         calls = [_new_sample_table(run) for run in runs if "new_samples" in run.tables]
         saved = record_table("The saved models.", models, results)
