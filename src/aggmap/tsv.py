@@ -14,7 +14,7 @@ TEXT_COLUMNS = (
     *("sample", "group", "label", "predicted", "class", "feature", "layout", "other", "chosen"),
     *("prefit", "study", "condition", "first", "second", "member", "backend", "device"),
     *("measured_in", "departures", "datasets", "run", "copy_of", "level", "revision", "processor"),
-    *("data_key", "splits_key", "settings_key", "title", "omics", "family"),
+    *("data_key", "splits_key", "settings_key", "title", "omics", "family", "batch"),
 )
 
 # What a spreadsheet would run as a formula. A lone sign or a plain number is harmless.

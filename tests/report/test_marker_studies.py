@@ -1,5 +1,7 @@
 """Panels, learning curves and permutation tests on planted truth, from the config to the tables."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,6 +10,7 @@ from aggmap import FinalModel
 from aggmap.benchmark.fold_result import FoldResult
 from aggmap.errors import InputError
 from aggmap.plan import sizing
+from aggmap.report.topics.findings import study_answer
 
 LINEAR = {"estimator": "sklearn.linear_model.LogisticRegression", "scale": True}
 BAYES = {"estimator": "sklearn.naive_bayes.GaussianNB"}
@@ -30,6 +33,10 @@ def study(project, name, methods=None, **options):
     return project.finish(studies=[name])
 
 
+def answer(results, name):
+    return study_answer(name, results.experiments[0].datasets[0])
+
+
 def areas(results, name, by):
     return results.tables[name].query("metric == 'roc_auc'").set_index(by)["mean"]
 
@@ -40,6 +47,9 @@ def test_a_panel_of_the_two_planted_markers_suffices(project):
     score = areas(results, "panel", "n_features")
     assert list(score.index) == [1, 2, 5, 40]
     assert score[2] > max(0.94, score[1] + 0.03, score[40] - 0.01)
+    assert re.match(
+        r"(Perhaps )?2 features: .* choose (f0 and f1|f1 and f0)", answer(results, "panel")
+    )
     chosen = results.tables["panel_features"].set_index("n_features")
     assert set(chosen["feature"][2]) == {"f0", "f1"} and (chosen["selected_share"][2] == 1).all()
 
@@ -60,6 +70,7 @@ def test_panels_of_noise_score_at_chance_in_outer_and_inner_folds(project):
     project.dataset(n=80, edit=planted(600, []))
     results = study(project, "panel", {"linear": LINEAR | {"panel": 10}}, sizes=[10], final=[])
     assert areas(results, "panel", "n_features")[10] < 0.68
+    assert answer(results, "panel") == "No panel of linear is shown to beat chance."
     assert results.tables["clinic"].set_index("measure")["mean"]["specificity"] > 0.75
 
 
@@ -82,11 +93,18 @@ def test_a_final_size_must_be_one_that_was_scored(project):
 
 
 def test_more_samples_help_where_many_weak_markers_are_planted(project):
-    project.dataset(n=300, edit=planted(100, [0.3] * 100))
-    results = study(project, "learning_curve", shares=[0.05, 0.5, 1])
+    project.dataset(n=300, edit=planted(200, [0.2] * 200))
+    results = study(project, "learning_curve", shares=[0.05, 1])
     score = areas(results, "learning_curve", "n_train")
-    assert list(score.index) == [12, 120, 240] and score[240] > score[12] + 0.08
+    assert list(score.index) == [12, 240] and score[240] > score[12] + 0.08
+    assert answer(results, "learning_curve").startswith("Probably")
     assert score[240] == areas(results, "summary", "method")["linear"]
+
+
+def test_more_samples_do_not_help_a_score_that_is_already_perfect(project):
+    project.dataset(n=400, edit=planted(2, [9]))
+    results = study(project, "learning_curve", shares=[0.5, 1])
+    assert answer(results, "learning_curve").startswith("Hardly")
 
 
 def test_a_learning_curves_map_sees_only_the_subsample(project):
@@ -103,10 +121,7 @@ def test_planted_markers_beat_every_permutation_however_jobs_share_them(project,
     assert (row["metric"], row["p_value"], row["n_permutations"]) == ("roc_auc", 0.05, 19)
     assert row["observed"] == pytest.approx(areas(results, "summary", "method")["linear"])
     assert row["null_mean"] == pytest.approx(0.5, abs=0.06)
-    assert (
-        "better than luck"
-        in results.experiments[0].record.datasets[0].conclusions["permutation"].verdict
-    )
+    assert re.match("No: .* 0 of 19 runs", answer(results, "permutation"))
 
     monkeypatch.setattr(sizing, "_RERUN_JOB_SECONDS", 1e-9)
     shared = study(project, "permutation", {"linear": BAYES}, n=19)

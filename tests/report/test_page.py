@@ -109,6 +109,7 @@ def test_every_figure_is_saved_under_a_plain_name_in_both_formats(full):
     assert figures(full) == {
         "components",
         *("comparison", "roc", "confusion", "cost", *STUDIES, "top_features", "saliency"),
+        *("markers", "decision_curve"),
         *("calibration", "dendrogram", "embedding", "grid", "feature_maps"),
     }
     for name in figures(full):

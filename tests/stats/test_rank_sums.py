@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
+from sklearn.metrics import roc_auc_score
 
 from aggmap.stats.rank_sums import rank_sum_tests
 
@@ -33,7 +34,9 @@ def test_features_that_cannot_be_tested_have_no_direction(make_dataset):
     dataset = make_dataset()
     one_sided = dataset.table["f3"].where(dataset.labels == "case")
     table = one_sided.to_frame().assign(constant=1.0, empty=np.nan)
-    assert case_tests(dataset, table=table).to_numpy().tolist() == [["", 1, 1]] * 3
+    tests = case_tests(dataset, table=table)
+    assert tests.loc[:, :"q_value"].to_numpy().tolist() == [["", 1, 1]] * 3
+    assert tests["effect_size"].isna().all() and list(tests["auc"].fillna(-1)) == [-1, 0.5, -1]
 
 
 def test_repeated_samples_of_a_patient_add_no_evidence(make_dataset):
@@ -75,3 +78,36 @@ def test_a_cohort_of_one_class_is_no_evidence(make_dataset, n_mixed):
     mixed = dataset.table[:12].astype(float)
     expected = stats.mannwhitneyu(mixed[1::2], mixed[::2]).pvalue if n_mixed else 1
     np.testing.assert_allclose(found, expected)
+
+
+def test_the_auc_is_scikit_learns_and_the_effect_size_follows_from_scipys_t(make_dataset):
+    dataset = make_dataset(40, shift=1)
+    table = dataset.table.round(1).mask(np.random.default_rng(0).random((40, 12)) < 0.1)
+    for feature, row in case_tests(dataset, table=table).iterrows():
+        known = table[feature].notna()
+        values, ill = table[feature][known].astype(float), dataset.labels[known] == "case"
+        t = stats.ttest_ind(values[ill], values[~ill])
+        g = t.statistic * np.sqrt(1 / ill.sum() + 1 / (~ill).sum()) * (1 - 3 / (4 * t.df - 1))
+        expected = [roc_auc_score(ill, values), values[ill].mean() - values[~ill].mean(), g]
+        assert list(row[["auc", "difference", "effect_size"]]) == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_marker_of_the_site_is_no_marker_within_sites(make_dataset):
+    dataset = make_dataset(200, shift=1)
+    ill = dataset.labels == "case"
+    site = ill ^ (np.arange(200) % 10 < 2)  # four in five cases come from one site
+    table = dataset.table.assign(f3=dataset.table["f3"] + 5 * site)
+    pooled = case_tests(dataset, table=table)
+    within = case_tests(dataset, table=table, batches=site.astype(str))
+    assert pooled["q_value"]["f3"] < 1e-6 and pooled["auc"]["f3"] > 0.75
+    assert within["q_value"]["f3"] > 0.1 and within["auc"]["f3"] == pytest.approx(0.5, abs=0.1)
+    assert (within["q_value"][:3] < 0.001).all()
+    regression = np.linalg.lstsq(np.c_[ill, site, ~site].astype(float), table)[0]
+    np.testing.assert_allclose(within["difference"], regression[0], atol=1e-5)
+
+
+def test_a_patient_who_was_measured_in_two_batches_counts_once(make_dataset):
+    once = make_dataset(shift=0.5)
+    twice = {"table": pd.concat([once.table] * 2), "labels": np.tile(once.labels, 2)}
+    twice |= {"groups": np.tile(once.group_ids, 2), "batches": np.repeat(["a", "b"], 60)}
+    pd.testing.assert_frame_equal(case_tests(once, **twice), case_tests(once))

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from aggmap.report.blocks import Block, Picture, Text
 from aggmap.report.results import DatasetResults, ExperimentResults
+from aggmap.report.style import separate_ticks
 
 _DPI = 150
 _PIXELS_PER_INCH = 96
@@ -44,7 +45,7 @@ class Gallery:
         if isinstance(about, DatasetResults):
             caption = f"{about.title}: {caption}"
         # Laid out once, so that all formats agree and each is quick to save.
-        figure.draw_without_rendering()
+        separate_ticks(figure)
         figure.set_layout_engine("none")
         box = figure.get_tightbbox().padded(0.05)
         save = partial(figure.savefig, dpi=_DPI, bbox_inches=box)

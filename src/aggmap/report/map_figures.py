@@ -23,7 +23,8 @@ from aggmap.report.grid_svg import (
     importance_colours,
     importance_of,
 )
-from aggmap.report.style import GREY, plain
+from aggmap.report.style import GREY, feature_label, plain
+from aggmap.report.wording import short_name
 
 if TYPE_CHECKING:
     from aggmap.maps.layout import Layout
@@ -61,7 +62,7 @@ def plot_dendrogram(layout: Layout) -> Figure:
         extent = (-0.5, n - 0.5, -0.04 * top, 0)
         axes.imshow(band, extent=extent, aspect="auto", interpolation="nearest")
     named = leaves.index[order] if n <= _MOST_NAMED else []
-    axes.set_xticks(range(len(named)), map(plain, named), rotation=90, size=6)
+    axes.set_xticks(range(len(named)), map(feature_label, named), rotation=90, size=6)
     metric = layout.metric if isinstance(layout.metric, str) else "supplied"
     axes.set(xlim=(-0.5, max(n, 1) - 0.5), ylim=(-0.04 * top, 1.02 * top))
     axes.set(xlabel=f"{n:,} varying features", ylabel=f"{metric.capitalize()} distance")
@@ -137,7 +138,7 @@ def plot_saliency(layout: Layout, importance: pd.Series) -> Figure:
         line = {"arrowstyle": "-", "color": GREY, "linewidth": 0.6, "relpos": (1, 0.5)}
         for slot, cell in enumerate(top.sort_values("row").itertuples()):
             axes.annotate(
-                plain(cell.Index),
+                feature_label(cell.Index),
                 (cell.column, cell.row),
                 (-0.03, 0.9 - 0.2 * slot),
                 textcoords="axes fraction",
@@ -165,7 +166,7 @@ def plot_top_features(biomarkers: pd.DataFrame, top: int = 20) -> Figure:
         edgecolor=colours,
         error_kw={"ecolor": GREY, "linewidth": 0.8},
     )
-    names = [plain(str(name)) for name in rows["feature"]]
+    names = [feature_label(name) for name in rows["feature"]]
     axes.set_yticks(range(len(rows)), names, size=8)
     axes.set(xlabel="Importance (mean and SD over folds)", ylim=(len(rows) - 0.3, -0.7))
     key = [Patch(color=c, label=f"{word} in this class") for word, c in _DIRECTIONS.items()]
@@ -206,7 +207,7 @@ def _name_cells(axes: Axes, layout: Layout, colours: np.ndarray) -> bool:
         axes.text(
             cell.column,
             cell.row,
-            _wrapped(cell.Index, width),
+            _wrapped(short_name(cell.Index, 3 * width - 4), width),
             color="white" if on_dark else "black",
             size=6.5,
             ha="center",

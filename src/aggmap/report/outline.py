@@ -16,20 +16,26 @@ from aggmap.report.topics import (
     audit,
     biomarkers,
     caveats,
+    clinic,
     cohorts,
     comparison,
     components,
+    curves,
+    dome,
     leaderboard,
     levels,
     maps,
     measures,
     methods,
+    panels,
+    permutations,
     ranks,
     records,
 )
 from aggmap.report.topics.findings import dataset_finding, study_answer
 
-_MOST_EXPERIMENTS_UNFOLDED = 2
+_MOST_EXPERIMENTS_UNFOLDED = 2  # in a report on the paper, which is about its claims
+_WITH_OWN_TOPIC = ("batch", "panel", "learning_curve", "permutation")
 
 
 def write_report(folder: Path) -> None:
@@ -46,10 +52,10 @@ def outline(results: Results, gallery: Gallery) -> Outline:
     provenance = results.provenance
     on_paper, sections = _on_the_paper(results)
     findings = [Section("The paper, checked", [*on_paper])] if on_paper else []
-    is_long = len(results.experiments) > _MOST_EXPERIMENTS_UNFOLDED
+    is_long = bool(on_paper) and len(results.experiments) > _MOST_EXPERIMENTS_UNFOLDED
     for experiment in results.experiments:
         opening: list[Block] = [*caveats.warnings([experiment])]
-        if on_paper and is_long:  # the findings of so many would bury those on the paper
+        if is_long:  # the findings of so many would bury those on the paper
             if experiment.having("summary"):
                 opening += experiment_findings(experiment)
         else:
@@ -71,6 +77,7 @@ def outline(results: Results, gallery: Gallery) -> Outline:
             *sections,
             *records.data_sections(results),
             methods.methods_section(provenance),
+            *dome.dome_section(provenance),
             records.provenance_section(results),
         ],
     )
@@ -107,12 +114,14 @@ def _experiment_sections(
     experiment: ExperimentResults, gallery: Gallery, folded: bool
 ) -> Iterator[Section]:
     studies = experiment.results.provenance.studies
-    scored = [name for name, study in studies.items() if study.column]
-    for name in (name for name in studies if name not in (*scored, "batch")):
+    generic = [name for name in studies if name not in _WITH_OWN_TOPIC]
+    scored = [name for name in generic if studies[name].column]
+    for name in (name for name in generic if name not in scored):
         yield from measures.study_section(name, experiment, gallery)
     sections = [
         *leaderboard.leaderboard_section(experiment, gallery),
         *comparison.comparison_section(experiment, gallery),
+        *clinic.clinic_section(experiment, gallery),
         *components.component_section(experiment, gallery),
         *cohorts.cohort_section(experiment, gallery),
         *(
@@ -121,6 +130,9 @@ def _experiment_sections(
             for part in levels.study_section(name, experiment, gallery, study_answer)
         ),
         *biomarkers.biomarker_section(experiment, gallery),
+        *panels.panel_section(experiment, gallery),
+        *curves.learning_section(experiment, gallery),
+        *permutations.permutation_section(experiment, gallery),
         *maps.map_section(experiment, gallery),
     ]
     yield from (replace(section, folded=folded) for section in sections)

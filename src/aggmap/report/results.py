@@ -1,6 +1,6 @@
 """A results folder as the report sees it: by experiment, and within that by dataset."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import Self
 
 import pandas as pd
 
-from aggmap.report.blocks import Block, Finding, Section
+from aggmap.report.blocks import Block, Finding, Section, Text
 from aggmap.report.style import MethodStyles, plain
 from aggmap.report.wording import counted, heading
 from aggmap.spec.provenance import DatasetRecord, ExperimentRecord, Provenance
@@ -40,6 +40,14 @@ class Results:
     @cached_property
     def methods(self) -> MethodStyles:
         return MethodStyles(self.provenance.method_titles)
+
+    def model_title(self, name: str) -> str:
+        """Of a method, or of a final model such as ``lgr.panel10``."""
+        method, _, size = name.rpartition(".panel")
+        titles = self.methods.titles
+        if name not in titles and method in titles:
+            return f"{titles[method]}, panel of {size}"
+        return titles.get(name, name)
 
     @cached_property
     def metrics(self) -> Metrics:
@@ -82,6 +90,15 @@ class ExperimentResults:
         if len(self.datasets) == 1:
             return [block for run in runs for block in blocks_of(run)]
         return [Section(run.title, blocks_of(run), folded=len(runs) > 2) for run in runs]
+
+    def study_section(
+        self, name: str, blocks_of: Callable[["DatasetResults"], list[Block]]
+    ) -> Iterator[Section]:
+        """The study's question and procedure, and then its blocks on each dataset that has it."""
+        if runs := self.having(name):
+            study = self.results.provenance.studies[name]
+            opening = Text(f"{study.question} {study.procedure}".strip())
+            yield Section(study.title, [opening, *self.by_dataset(runs, blocks_of)])
 
     def figure_name(self, kind: str) -> list[str]:
         """The parts of a file name, which names only what the run has several of."""

@@ -1,5 +1,6 @@
 """How the report's figures look."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import ceil
@@ -7,14 +8,19 @@ from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis, XAxis
 from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from aggmap.report.wording import short_name
 
 WIDTH = 8.4
 INK, GREY, FAINT = "#1d2430", "#667080", "#e4e7ec"
 
 # Okabe and Ito's colours, without the yellow. The lists' lengths share no factor, so that 77
 # methods differ in colour or marker.
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#333333")
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#333333")
+_GAP_PIXELS = 2
 _MARKERS = "osD^vPX<>ph"
 _DASHES = ("-", "--", ":", "-.")
 
@@ -55,9 +61,9 @@ class MethodStyles:
     def style(self, method: str) -> dict[str, Any]:
         place = list(self.titles).index(method)
         return {
-            "color": _COLOURS[place % len(_COLOURS)],
+            "color": COLOURS[place % len(COLOURS)],
             "marker": _MARKERS[place % len(_MARKERS)],
-            "linestyle": _DASHES[place // len(_COLOURS) % len(_DASHES)],
+            "linestyle": _DASHES[place // len(COLOURS) % len(_DASHES)],
         }
 
     def label(self, method: str, most: int = 36) -> str:
@@ -70,6 +76,49 @@ def plain(name: str, most: int = 36) -> str:
     if len(text) > most:
         text = f"{text[: most - 11]}\N{HORIZONTAL ELLIPSIS}{text[-10:]}"
     return text.replace("$", r"\$")
+
+
+def feature_label(name: object, most: int = 36) -> str:
+    return plain(short_name(str(name), most), most)
+
+
+def separate_ticks(figure: Figure) -> None:
+    """Lay the figure out so that no tick labels overprint: turn names, and thin out numbers."""
+    figure.draw_without_rendering()
+    crowded = [labels for axes in figure.axes if _overprinted(labels := _shown_labels(axes.xaxis))]
+    names = [labels for labels in crowded if not all(map(_is_number, labels))]
+    for labels in names:
+        for label in labels:
+            label.set(rotation=90)
+    if names:
+        figure.draw_without_rendering()
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+        if all(map(_is_number, labels := _shown_labels(axis))):
+            for label in _overprinted(labels):
+                label.set_visible(False)
+
+
+def _shown_labels(axis: Axis) -> list[Text]:
+    low, high = sorted(axis.get_view_interval())
+    labels = axis.get_majorticklabels()
+    along = 0 if isinstance(axis, XAxis) else 1
+    return [it for it in labels if it.get_text() and low <= it.get_position()[along] <= high]
+
+
+def _overprinted(labels: list[Text]) -> list[Text]:
+    """Those to hide so that the others stand clear. The last one stays."""
+    hidden, last = [], None
+    for label in reversed(labels):
+        box = label.get_window_extent().padded(_GAP_PIXELS, 0)
+        if last is not None and box.fully_overlaps(last):
+            hidden.append(label)
+        else:
+            last = box
+    return hidden
+
+
+def _is_number(label: Text) -> bool:
+    return bool(re.fullmatch(r"[-\N{MINUS SIGN}]?[\d.,]+(e[-+]\d+)?%?", label.get_text()))
 
 
 def panels(count: int, height: float, most_columns: int, extra: float = 0) -> tuple[Figure, list]:

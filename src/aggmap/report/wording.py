@@ -1,5 +1,6 @@
 """Names and number formats, shared by the report's sentences, tables and figures."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -8,6 +9,8 @@ import pandas as pd
 from aggmap.stats.metrics import METRICS
 
 NOTHING = "\N{EN DASH}"
+# Ranks as in "g__Blautia", or at least three levels as in "Bacteria|Firmicutes|Clostridia".
+_LINEAGE = re.compile(r"[a-z]__.*[a-z]__|([A-Za-z]{4}[^|;]*[|;] ?){2}[A-Za-z]{4}")
 
 METRIC_NAMES = {name: metric.title for name, metric in METRICS.items()}  # the built-in ones
 
@@ -72,3 +75,20 @@ def series(items: Iterable[str], most: int | None = None) -> str:
     if most and len(names) > most + 1:
         names[most:] = [f"{len(names) - most} others"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def short_name(name: str, most: int = 48) -> str:
+    """A feature's name within ``most`` letters. A lineage or path keeps its last, finest parts.
+
+    >>> short_name("k__Bacteria|p__Fusobacteria|g__Fusobacterium|s__nucleatum", 32)
+    '…g__Fusobacterium|s__nucleatum'
+    >>> short_name("P02649;E7ERP7;E9PEV4;H0Y7L5", 16)
+    'P02649;E…;H0Y7L5'
+    """
+    if len(name) <= most:
+        return name
+    n_first = 0 if _LINEAGE.search(name) else most // 2
+    last = name[n_first + 1 - most :]
+    if not n_first:  # from the start of a part, if one fits
+        last = re.sub(r"^[^|;]*[|;] ?(?=.{8})", "", last)
+    return f"{name[:n_first]}\N{HORIZONTAL ELLIPSIS}{last}"

@@ -15,6 +15,7 @@ from aggmap.stats.rank_sums import group_means
 STABLE_SHARE = 0.8
 
 _N_DRAWS = 199
+_MOST_PLOTTED, _PERCENTILES = 6, (5, 25, 50, 75, 95)
 _FEATURES_PER_PLACE = 4  # a top list holds at most a quarter of the features
 
 
@@ -39,13 +40,35 @@ def biomarker_table(
         ``importance, importance_sd``: over folds. ``top_k_share``: of the folds.
         ``stable``: in the top list of 80% of the folds, with a q-value below 0.05. Folds share most
         training rows, so recurring is not enough: a feature that fits the labels by luck does too.
-        ``direction, p_value, q_value``: see `rank_sum_tests`.
+        ``direction, p_value, q_value, auc, difference, effect_size``: see `rank_sum_tests`.
     """
     tables = [
         _class_table(name, _by_fold(importances, name, own.index), own, top_k)
         for name, own in tests.items()
     ]
     return pd.concat(tables, ignore_index=True)
+
+
+def marker_levels(biomarkers: pd.DataFrame, dataset: Dataset) -> pd.DataFrame:
+    """What box plots of the top features need, and no sample's own row.
+
+    Returns
+    -------
+    DataFrame
+        ``feature, batch, class, n`` and the percentiles ``p5, p25, p50, p75, p95`` of the values
+        that are not missing. Features are in order of rank, and ``batch`` is empty for all samples.
+    """
+    ranked = biomarkers[biomarkers["importance"] > 0].sort_values("rank", kind="stable")
+    features = ranked["feature"].unique()[:_MOST_PLOTTED]
+    groupings = [it for it in (np.full(len(dataset.labels), ""), dataset.batches) if it is not None]
+    rows = [
+        (feature, *cell, values.count(), *values.quantile(np.divide(_PERCENTILES, 100)))
+        for feature in features
+        for batches in groupings
+        for cell, values in dataset.table[feature].groupby([batches, dataset.labels])
+    ]
+    percentiles = [f"p{percent}" for percent in _PERCENTILES]
+    return pd.DataFrame(rows, columns=["feature", "batch", "class", "n", *percentiles])
 
 
 def fold_agreement(

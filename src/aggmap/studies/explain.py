@@ -34,7 +34,7 @@ class Explain(FoldStudy):
 
     @property
     def table_names(self) -> tuple[str, ...]:
-        return "biomarkers", "agreement"
+        return "biomarkers", "agreement", "marker_levels"
 
     def check(self, setup: Setup) -> None:
         compared = [cell.name for cell in setup.compared]
@@ -76,12 +76,14 @@ class Explain(FoldStudy):
     def tables(
         self, measured: Mapping[str, pd.DataFrame], dataset: Dataset, task: Task
     ) -> Iterator[tuple[str, str, pd.DataFrame]]:
-        from aggmap.stats.biomarkers import biomarker_table, fold_agreement
+        from aggmap.stats.biomarkers import biomarker_table, fold_agreement, marker_levels
         from aggmap.stats.rank_sums import rank_sum_tests
 
         options, tests = self.measured_with(task), rank_sum_tests(dataset)
         by_loss = options["explainer"] == "simply" and options.get("on") != "train"
         for method, importances in measured.items():
-            yield "biomarkers", method, biomarker_table(importances, tests, self.top_k)
+            biomarkers = biomarker_table(importances, tests, self.top_k)
+            yield "biomarkers", method, biomarkers
+            yield "marker_levels", method, marker_levels(biomarkers, dataset)
             agreement = fold_agreement(importances, dataset, tests, self.top_k, task.seed, by_loss)
             yield "agreement", method, agreement

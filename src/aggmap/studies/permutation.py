@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from aggmap.errors import InputError
 from aggmap.spec.base import Id, Integer, key
 from aggmap.spec.cell import Cell, Task
-from aggmap.spec.provenance import Conclusion, StudyRecord
+from aggmap.spec.provenance import StudyRecord
 from aggmap.studies.base import Setup, Study
 
 if TYPE_CHECKING:
@@ -73,23 +73,3 @@ class Permutation(Study):
             tests = permutation_test(scores).assign(within_batches=dataset.batches is not None)
             yield self.name, method, tests
             yield "permutation_scores", method, scores
-
-    def conclude(self, rows: pd.DataFrame) -> Conclusion:
-        from aggmap.stats.intervals import ALPHA
-        from aggmap.stats.metrics import METRICS
-
-        row = rows.iloc[0]
-        n, p_value = row["n_permutations"], row["p_value"]
-        verdict = "Luck is not ruled out: shuffled labels can score as well."
-        if p_value <= ALPHA:
-            verdict = "The score is better than luck."
-        elif 1 / (n + 1) > ALPHA:
-            verdict = "There are too few permutations to rule out luck."
-        within = " within batches" if row["within_batches"] else ""
-        return Conclusion(
-            verdict=verdict,
-            evidence=f"Of {n:,} runs of {row['method']} on labels shuffled{within}, "
-            f"{round(p_value * (n + 1)) - 1:,} reached its {METRICS[row['metric']].title} of "
-            f"{row['observed']:.3f} (p\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{p_value:.2g}). Their "
-            f"mean was {row['null_mean']:.3f}.",
-        )

@@ -12,6 +12,7 @@ from aggmap.report.grid_svg import grid_svg
 from aggmap.report.map_figures import plot_saliency, plot_top_features
 from aggmap.report.results import DatasetResults, ExperimentResults
 from aggmap.report.topics.maps import load_layout
+from aggmap.report.topics.marker_plots import plot_markers
 from aggmap.report.topics.verdict import against_chance
 from aggmap.report.wording import (
     NOTHING,
@@ -21,6 +22,7 @@ from aggmap.report.wording import (
     p_clause,
     p_value,
     series,
+    short_name,
     yes_or_no,
 )
 from aggmap.stats.biomarkers import STABLE_SHARE
@@ -61,6 +63,13 @@ def _details(run: DatasetResults, gallery: Gallery) -> list[Block]:
             figure, hover = plot_saliency(layout, importance), grid_svg(layout, importance)
             caption = f"importance on the feature map, for {subject}."
             blocks.append(gallery.add_map(figure, run, "saliency", caption, suffix, hover=hover))
+    levels = run.tables.get("marker_levels")
+    if levels is not None and len(levels := levels[levels["method"] == first]):
+        caption = (
+            f"the top features of {run.methods.titles[first]} in each class. Boxes show the median "
+            "and the quartiles, and whiskers the 5th and 95th percentiles, without missing values."
+        )
+        blocks.append(gallery.add(plot_markers(levels, run.classes), run, "markers", caption))
     blocks.append(Section("Agreement between folds", [agreement_table(run)], folded=True))
     for method in others:
         title = f"Top features of {run.methods.titles[method]}"
@@ -118,23 +127,30 @@ def biomarker_table(run: DatasetResults, method: str) -> Table:
     top = max(3, _MOST_BIOMARKERS // table["class"].nunique())
     table = table[table["importance"] > 0].groupby("class").head(top)
     decimals = max(0, 3 - int(np.ceil(np.log10(table["importance"].max())))) if len(table) else 0
+    compared = _COMPARED.get(run.record.design, "")
+    if run.record.entry.get("batch"):
+        compared = f" within batches{compared.replace(' within', ' and')}"
+    of_class = f"in {run.classes[-1]}" if len(run.classes) == 2 else "in the class in brackets"
     caption = (
-        f"{run.title}: the features that matter most to {run.methods.titles[method]}. The "
-        "direction is the feature's level in that class, and q its rank-sum p-value"
-        f"{_COMPARED.get(run.record.design, '')}, corrected for multiple testing. "
-        "biomarkers.tsv has the full list."
+        f"{run.title}: the features that matter most to {run.methods.titles[method]}. q is a "
+        f"feature's rank-sum p-value{compared}, corrected for multiple testing. By the same "
+        f"comparison, the AUC is the chance that it is higher {of_class}, and g the difference in "
+        "SDs; both flatter a feature that was picked for them. biomarkers.tsv has the full list."
     )
+    names = table["feature"].map(short_name)
     columns = {
-        "Feature": table["feature"],
-        "Class": table["class"],
+        # q comes at once, so that it stays in view where the table must scroll.
+        "Feature": names if len(run.classes) == 2 else names + " (" + table["class"] + ")",
+        "q": map(p_value, table["q_value"]),
+        "Stable": map(yes_or_no, table["stable"]),
         "Direction": table["direction"].astype(object).fillna(""),
+        "AUC": formatted(table["auc"], ".2f"),
+        "g": formatted(table["effect_size"], "+.2f"),
         "Importance": formatted(table["importance"], f".{decimals}f"),
         "SD": formatted(table["importance_sd"], f".{decimals}f"),
         "Folds in top": formatted(table["top_k_share"], ".0%"),
-        "Stable": map(yes_or_no, table["stable"]),
-        "q": map(p_value, table["q_value"]),
     }
-    return Table.of(caption, columns, n_names=3)
+    return Table.of(caption, columns)
 
 
 def agreement_table(run: DatasetResults) -> Table:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from aggmap.report.blocks import Block, Section, Text
 from aggmap.report.results import ExperimentResults, Results
+from aggmap.report.topics.predictions import constant_predictions
 from aggmap.report.topics.records import record_table
 from aggmap.report.wording import heading, series
 
@@ -41,6 +42,10 @@ def missing_work(results: Results) -> list[Block]:
 def _warnings(experiment: ExperimentResults) -> Iterator[tuple[str, str]]:
     for run in experiment.datasets:
         yield from ((f"Check {run.title}", warning) for warning in run.record.warnings)
+    for run in experiment.having("summary", "predictions"):
+        yield from (
+            (f"Constant predictions on {run.title}", it) for it in constant_predictions(run)
+        )
     if reason := heading(experiment.record.cut_down).rstrip("."):
         yield "Cut-down budgets", f"{reason}. Methods may score below their best."
     if experiment.record.protocol == "published":

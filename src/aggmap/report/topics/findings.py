@@ -5,9 +5,19 @@ from dataclasses import replace
 
 from aggmap.report.blocks import Finding, Text
 from aggmap.report.results import DatasetResults
-from aggmap.report.topics import biomarkers, cohorts, inputs, levels, verdict
+from aggmap.report.topics import (
+    biomarkers,
+    clinic,
+    cohorts,
+    curves,
+    inputs,
+    levels,
+    panels,
+    permutations,
+    verdict,
+)
 from aggmap.report.topics.methods import design_phrase
-from aggmap.report.wording import counted, series
+from aggmap.report.wording import counted, series, short_name
 
 # With more datasets, the answers would bury the verdicts. Each stands in its own section too.
 _MOST_DATASETS_WITH_ANSWERS = 4
@@ -21,7 +31,7 @@ def dataset_finding(run: DatasetResults) -> Finding:
         return run.finding(conclusion.verdict, conclusion.evidence)
     elif run.is_unfinished:
         return run.finding("No results yet.")
-    elif run.record.pictures_only:
+    elif run.record.pictures_only and "permutation" not in run.tables:
         return run.finding("Mapped for pictures only; no method was scored.")
     else:
         finding = run.finding("No methods were compared; the studies have the scores.")
@@ -43,6 +53,8 @@ def _what_was_studied(run: DatasetResults) -> Text:
 
 
 def _answers(run: DatasetResults) -> Iterator[Text]:
+    if answer := clinic.clinic_answer(run):
+        yield Text(answer, "What would a clinic see?")
     for name, study in run.experiment.results.provenance.studies.items():
         if answer := study_answer(name, run):
             yield Text(answer, study.question or study.title)
@@ -68,6 +80,7 @@ def _stable_markers(run: DatasetResults) -> str:
     title = run.methods.titles[method]
     rows = table[(table["method"] == method) & table["stable"]]
     stable = rows.sort_values("importance", ascending=False)["feature"].unique()
+    stable = list(map(short_name, stable))
     if not len(stable):
         return f"No feature of {title} is stable between the folds."
     text = f"{title} has {counted(len(stable), 'stable marker')}: {series(stable, _MOST_MARKERS)}."
@@ -81,4 +94,7 @@ _ANSWERS: dict[str, Callable[[DatasetResults], str]] = {
     "covariates": inputs.covariate_answer,
     "batch": cohorts.batch_answer,
     "explain": _stable_markers,
+    "panel": panels.panel_answer,
+    "learning_curve": curves.learning_answer,
+    "permutation": permutations.permutation_answer,
 }

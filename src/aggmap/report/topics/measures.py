@@ -20,9 +20,7 @@ _MOST_ROWS, _MOST_ROWS_UNFOLDED = 200, 10
 
 def study_section(name: str, experiment: ExperimentResults, gallery: Gallery) -> Iterator[Section]:
     study = experiment.results.provenance.studies[name]
-    if runs := experiment.having(name):
-        details = experiment.by_dataset(runs, partial(_details, name, study, gallery))
-        yield Section(study.title, [Text(f"{study.question} {study.procedure}".strip()), *details])
+    return experiment.study_section(name, partial(_details, name, study, gallery))
 
 
 def _details(name: str, study: StudyRecord, gallery: Gallery, run: DatasetResults) -> list[Block]:

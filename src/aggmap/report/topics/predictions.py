@@ -11,16 +11,20 @@ from aggmap.report.blocks import Block, Section, Table
 from aggmap.report.gallery import Gallery
 from aggmap.report.results import DatasetResults
 from aggmap.report.style import CHANCE_LINE, INK, WIDTH, legend_beside, panels, plain
-from aggmap.report.wording import number
+from aggmap.report.wording import counted, number
+from aggmap.stats.clinic import roc_band, sensitivities
 from aggmap.stats.metrics import judged_classes
 from aggmap.stats.predictions import Predictions
+from aggmap.stats.scoring import Scores
 
-_MOST_CURVES = 7
+_MOST_CURVES, _MOST_BANDS = 7, 2
 _MOST_RECALL_COLUMNS = 6
 _MOST_CLASSES_WITH_COUNTS = 12
 _FALSE_POSITIVE_RATES = np.linspace(0, 1, 501)
+_BAND_RATES = np.r_[0:0.2:0.02, 0.2:1.01:0.05].clip(max=1)
 _SAMPLES_A_BIN, _FEWEST_BINS, _MOST_BINS = 20, 2, 10
 _CALIBRATION_COLUMNS = 5
+_FEWEST_FOR_CONSTANT = 4
 
 
 def prediction_blocks(run: DatasetResults, gallery: Gallery) -> Iterator[Block]:
@@ -37,13 +41,37 @@ def prediction_blocks(run: DatasetResults, gallery: Gallery) -> Iterator[Block]:
     if run.scores("roc_auc")["mean"].notna().any():
         whose = f" of the best {_MOST_CURVES} methods" if len(run.ranking) > _MOST_CURVES else ""
         over = "folds" if is_binary else "folds and classes"
-        yield gallery.add(plot_roc(run), run, "roc", f"ROC curves{whose}, averaged over {over}.")
+        caption = f"ROC curves{whose}, averaged over {over}."
+        if is_binary:
+            which = (
+                f", for the best {_MOST_BANDS} methods" if len(run.ranking) > _MOST_BANDS else ""
+            )
+            caption += f" Bands are 95% intervals of the sensitivity at each specificity{which}."
+        yield gallery.add(plot_roc(run), run, "roc", caption)
     pooled = "folds" if run.record.repeats == 1 else "folds and repeats"
     caption = (
         f"confusion matrices of the best methods, summed over {pooled}. The shade is the share "
         "of the true class."
     )
     yield gallery.add(plot_confusion(run), run, "confusion", caption)
+
+
+def constant_predictions(run: DatasetResults) -> Iterator[str]:
+    """A sentence for each method that gave all samples of a test fold the same probabilities."""
+    for method, rows in run.tables["predictions"].groupby("method", sort=False):
+        tested = Predictions(rows, run.classes)
+        folds = list(tested.folds.values())
+        constant = [it for it in folds if np.ptp(tested.probabilities[it], axis=0).max() < 1e-9]
+        # A few samples, or samples of one class, can rightly get one answer.
+        telling = [
+            it for it in constant if len(it) >= _FEWEST_FOR_CONSTANT and np.ptp(tested.codes[it])
+        ]
+        if telling or len(constant) == len(folds):
+            yield (
+                f"{run.methods.titles[method]} gave every sample of a fold the same probability, "
+                f"in {len(constant)} of {counted(len(folds), 'fold')}. There it made no use of the "
+                "features: it found nothing, or its settings allow no fit on so few samples."
+            )
 
 
 def recall_table(run: DatasetResults) -> Table:
@@ -100,7 +128,7 @@ def plot_roc(run: DatasetResults) -> Figure:
     axes.plot([0, 1], [0, 1], **CHANCE_LINE)
     areas = run.scores("roc_auc")["mean"]
     lines, labels = [], []
-    for place, (method, rows) in enumerate(_best_predictions(run, _MOST_CURVES)):
+    for place, (method, rows) in enumerate(best_predictions(run, _MOST_CURVES)):
         lines += axes.plot(
             np.r_[0, _FALSE_POSITIVE_RATES],
             np.r_[0, mean_roc_curve(rows, run.classes)],
@@ -108,6 +136,11 @@ def plot_roc(run: DatasetResults) -> Figure:
             zorder=10 - place,
             **run.methods.style(method),
         )
+        if len(run.classes) == 2 and place < _MOST_BANDS:
+            seed = run.experiment.results.provenance.seed
+            scores = Scores(Predictions(rows, run.classes), run.record.design, seed)
+            band, colour = roc_band(scores, _BAND_RATES), lines[-1].get_color()
+            axes.fill_between(_BAND_RATES, *band, color=colour, alpha=0.12, linewidth=0)
         labels.append(f"{run.methods.label(method)}, {number(areas[method])}")
     axes.set(xlabel="1 \N{MINUS SIGN} specificity", ylabel="Sensitivity", aspect="equal")
     axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
@@ -123,25 +156,18 @@ def mean_roc_curve(predictions: pd.DataFrame, classes: Sequence[str]) -> np.ndar
         for code in judged_classes(len(classes)):
             positive = (fold["label"] == classes[code]).to_numpy()
             if 0 < positive.sum() < len(positive):
-                false, true = _roc_curve(positive, probabilities[:, code])
-                curves.append(np.interp(_FALSE_POSITIVE_RATES, false, true))
+                stated, once = probabilities[:, code], np.ones((len(fold), 1))
+                curves.append(sensitivities(positive, stated, _FALSE_POSITIVE_RATES, once)[:, 0])
         if curves:
             by_fold.append(np.mean(curves, axis=0))
     return np.mean(by_fold, axis=0)
-
-
-def _roc_curve(positive: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """False and true positive rates. Importing scikit-learn would double a small report's time."""
-    _, levels = np.unique(-scores, return_inverse=True)
-    false, true = (np.r_[0, np.bincount(levels, kind).cumsum()] for kind in (~positive, positive))
-    return false / false[-1], true / true[-1]
 
 
 def plot_confusion(run: DatasetResults) -> Figure:
     """The best methods' confusion matrices: the more classes, the fewer methods."""
     n_classes = len(run.classes)
     most = 4 if n_classes <= 4 else 2 if n_classes <= _MOST_CLASSES_WITH_COUNTS else 1
-    shown = _best_predictions(run, most)
+    shown = best_predictions(run, most)
     names = [plain(name, most=20) for name in run.classes]
     upright = max(map(len, names)) * n_classes * most > 80
     side = (WIDTH - 2) / most
@@ -167,6 +193,6 @@ def plot_confusion(run: DatasetResults) -> Figure:
     return figure
 
 
-def _best_predictions(run: DatasetResults, most: int) -> list[tuple[str, pd.DataFrame]]:
+def best_predictions(run: DatasetResults, most: int) -> list[tuple[str, pd.DataFrame]]:
     by_method = dict(list(run.tables["predictions"].groupby("method")))
     return [(method, by_method[method]) for method in run.ranking if method in by_method][:most]

@@ -4,12 +4,15 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from aggmap.report.blocks import Block, Code, Section, Table, Text
 from aggmap.report.results import DatasetResults, Results
-from aggmap.report.wording import NOTHING, heading, series
+from aggmap.report.topics.panels import coefficient_sections
+from aggmap.report.wording import NOTHING, heading, series, short_name
 from aggmap.spec.provenance import FinalModelRecord, Gap
 
-_MOST_NEW_SAMPLES = 200
+_MOST_NEW_SAMPLES, _MOST_LEADING = 200, 3
 
 
 def data_sections(results: Results) -> Iterator[Section]:
@@ -21,9 +24,15 @@ def data_sections(results: Results) -> Iterator[Section]:
             "The file of a blend, an SVM or nearest neighbours holds training samples, as their "
             "ranks or values: share it only as you would share the data."
         )
-        calls = [_new_sample_table(run) for run in runs if "new_samples" in run.tables]
-        saved = record_table("The saved models.", models, results)
-        yield Section("Final models", [opening, saved, *calls])
+        blocks: list[Block] = [opening, record_table("The saved models.", models, results)]
+        for run in runs:
+            if "coefficients" in run.tables:
+                blocks += coefficient_sections(run)
+            if "new_samples" in run.tables:
+                blocks.append(_new_sample_table(run))
+            if "new_sample_features" in run.tables:
+                blocks.append(Section("Why these calls", [_leading_table(run)], folded=True))
+        yield Section("Final models", blocks)
     if unavailable := results.provenance.unavailable:
         caption = "What was asked for but cannot be had for a method."
         yield Section("Not available", [record_table(caption, unavailable, results)])
@@ -62,7 +71,7 @@ def record_table(
     """A column for each field that says something, and methods under their titles."""
     rows = [record.model_dump() for record in records]
     for row in rows:
-        row["method"] = results.methods.titles.get(row["method"], row["method"])
+        row["method"] = results.model_title(row["method"])
     fields = [name for name in rows[0] if any(row[name] for row in rows)]
     if len(results.experiments) == 1 and "experiment" in fields:
         fields.remove("experiment")
@@ -101,7 +110,33 @@ def _new_sample_table(run: DatasetResults) -> Table:
     if len(shown) < len(samples):
         caption += f" These are the first {len(shown)} of {len(samples):,} in new_samples.tsv."
     rows = [[name, *(calls.get((name, method), NOTHING) for method in methods)] for name in shown]
-    return Table(caption, ["Sample", *(run.methods.titles[method] for method in methods)], rows)
+    return Table(caption, ["Sample", *map(run.experiment.results.model_title, methods)], rows)
+
+
+def _leading_table(run: DatasetResults) -> Table:
+    table = run.tables["new_sample_features"]
+    method = run.best_of(table["method"])
+    table = table[(table["method"] == method) & (table["rank"] <= _MOST_LEADING)]
+    level = np.select(
+        [table["value"].isna(), table["value"] > table["training_mean"]], ["missing", "high"], "low"
+    )
+    table = table.assign(
+        text=table["feature"].map(short_name)
+        + " is "
+        + level
+        + " ("
+        + table["effect"].map("{:+.2f}".format)
+        + ")"
+    )
+    by_sample = table.groupby(["sample", "predicted"], sort=False)["text"].agg(", ".join)
+    return Table(
+        f"{run.title}: the features that moved each call of "
+        f"{run.experiment.results.model_title(method)} most, as high or low against the training "
+        "mean. An effect above 0 speaks for the call. new_sample_features.tsv has more.",
+        ["Sample", "Call", "Leading features"],
+        [[*call, text] for call, text in by_sample.iloc[:_MOST_NEW_SAMPLES].items()],
+        n_names=3,
+    )
 
 
 def _data_table(runs: Sequence[DatasetResults]) -> Table:
