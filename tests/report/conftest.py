@@ -77,10 +77,11 @@ class Project:
             _split_and_map(self.plan)
             for cell in sorted(self.plan.cells.values(), key=lambda cell: bool(cell.members)):
                 _fit(self.plan, cell)
+            for run in self.plan.runs:
+                for cell in run.final + run.measured_by("validation"):
+                    _final_model(self.plan, cell).save(_new(self.plan.paths.final(cell)))
             for measurement in self.plan.measurements.values():
                 _measure(self.plan, measurement, self.findings)
-            for cell in (cell for run in self.plan.runs for cell in run.final):
-                _final_model(self.plan, cell).save(_new(self.plan.paths.final(cell)))
         return self.collect()
 
     def collect(self):
@@ -142,7 +143,8 @@ def _measure(plan, measurement, findings):
     for folder in paths.measured(measurement):
         part, maps = Path(folder).name, paths.maps(cell.map_fit)
         folds = [paths.of(paths.FOLDS, cell, part=part)] if measurement.by_fold else []
-        work = Work(cell, *_load(plan, cell.task), maps=maps, folds=folds, part=part)
+        fitted = {"maps": maps, "folds": folds, "final": [paths.final(cell)]}
+        work = Work(cell, *_load(plan, cell.task), **fitted, part=part)
         _new(folder).mkdir(exist_ok=True)
         (findings.get(study.name) or study.measure(work)).save(Path(folder))
 

@@ -528,6 +528,11 @@ properties:
         or digit', maxLength: 100}
     type: object
     properties:
+      validation:
+        additionalProperties: false
+        properties: {}
+        title: Validation
+        type: object
       covariates:
         additionalProperties: false
         properties: {}
@@ -539,6 +544,21 @@ properties:
           method: {default: lgr, description: The method that predicts batches. It need not be the experiment's.,
             maxLength: 100, pattern: '^\w[\w.-]*$', type: string}
         title: Batch
+        type: object
+      blocks:
+        additionalProperties: false
+        properties:
+          methods:
+            anyOf:
+            - items: {description: 'a name of letters, digits, "_", "." and "-" that starts with a letter
+                  or digit', maxLength: 100, pattern: '^\w[\w.-]*$', type: string}
+              minItems: 1
+              type: array
+              uniqueItems: true
+            - {type: 'null'}
+            default: null
+            description: By default, all of the experiment's.
+        title: Blocks
         type: object
       noise:
         additionalProperties: false

@@ -192,6 +192,12 @@ $defs:
           - {type: 'null'}
           default: null
           description: For clip, the largest size of a value.
+        block:
+          anyOf:
+          - {type: string}
+          - {type: 'null'}
+          default: null
+          description: The only block that it changes. `blocks` sets it.
       required: [name]
       title: Transform
       type: object
@@ -242,6 +248,15 @@ properties:
     - {type: 'null'}
     default: null
     description: A set that comes with scikit-learn, in place of `table`.
+  blocks:
+    default: {}
+    description: 'In place of `table`: omics layers, each with the keys that differ from the entry''s.'
+    minProperties: 2
+    patternProperties:
+      ^\w[\w.-]*$: {additionalProperties: true, type: object}
+    propertyNames: {description: 'a name of letters, digits, "_", "." and "-" that starts with a letter
+        or digit', maxLength: 100}
+    type: object
   download:
     default: {}
     description: Addresses of files that the other keys name as folder/file, by folder.
@@ -456,6 +471,14 @@ properties:
     - {type: 'null'}
     default: null
     description: One fixed test set.
+  validation:
+    default: {}
+    description: Cohorts to test the final models on, each with the keys that differ from the entry's.
+    patternProperties:
+      ^\w[\w.-]*$: {additionalProperties: true, type: object}
+    propertyNames: {description: 'a name of letters, digits, "_", "." and "-" that starts with a letter
+        or digit', maxLength: 100}
+    type: object
   covariates:
     anyOf:
     - anyOf:

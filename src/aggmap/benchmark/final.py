@@ -1,7 +1,7 @@
 """Final models: refitted on all labelled samples, saved, and used on new ones."""
 
 import pickle
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -17,7 +17,7 @@ from aggmap.benchmark.fitting import predict
 from aggmap.benchmark.narrowing import narrowed
 from aggmap.benchmark.plain_steps import has_plain_steps, step_from_state, step_state
 from aggmap.columns import as_pandas, match_columns, refuse_empty_samples
-from aggmap.datasets.missing import blank_codes
+from aggmap.datasets.missing import MissingCodes, blank_codes
 from aggmap.datasets.ranges import TrainingRanges
 from aggmap.datasets.record import Dataset
 from aggmap.datasets.transforms import apply_transform
@@ -68,7 +68,7 @@ class FinalModel:
         The setting that inner folds chose.
     ranges : TrainingRanges or None
         What the training samples were like. Files of format version 1 have none.
-    missing_codes : list of float
+    missing_codes : list of float, or one for each block
         The numbers that mean "not measured" in the training file, and so in new samples.
     means : ndarray of shape (n_features,) or None
         Of the transformed training samples: the explainers' background. From format version 3.
@@ -87,7 +87,7 @@ class FinalModel:
     transform: Any
     chosen: dict[str, Any]
     ranges: TrainingRanges | None = field(default=None, repr=False)
-    missing_codes: list[float] = field(default_factory=list)
+    missing_codes: MissingCodes = field(default_factory=list)
     means: np.ndarray | None = field(default=None, repr=False)
     coefficients: pd.DataFrame | None = field(default=None, repr=False)
 
@@ -98,15 +98,17 @@ class FinalModel:
         model, features = narrowed(model, table, bool(cell.method.panel))
         if cell.method.needs_few_features:
             coefficients = linear_coefficients(model, table[features], dataset.classes)
-        if all(step.name in _OF_SINGLE_VALUES for step in entry.transform):
+        if all(step.name in _OF_SINGLE_VALUES for step in entry.transforms):
             table = table[features]
         return cls(
             model,
             features=list(table.columns),
             classes=list(dataset.classes),
-            transform=entry.to_dict().get("transform"),
+            transform=DatasetSpec.parse({"transform": entry.transforms or None})
+            .to_dict()
+            .get("transform"),
             chosen=dict(chosen),
-            ranges=TrainingRanges.of(table, entry.transform),
+            ranges=TrainingRanges.of(table, entry.transforms),
             missing_codes=dataset.missing_codes,
             means=table.mean().to_numpy(),
             coefficients=coefficients,
@@ -227,7 +229,7 @@ def prepare_new_samples(
     features: list[str],
     transform: list[Transform],
     ranges: TrainingRanges | None,
-    missing_codes: Sequence[float] = (),
+    missing_codes: MissingCodes = (),
 ) -> pd.DataFrame:
     """The table as a model takes it. Samples that the model cannot judge are refused."""
     matched = blank_codes(match_columns(as_pandas(table), features), missing_codes)

@@ -47,6 +47,8 @@ def pipeline_steps(steps: Sequence[tuple[str, Any]], features: Sequence[str]) ->
         match name:
             case "filter":
                 records.append(Step("filter", len(names), min_variance=step.min_variance))
+            case "blocks":
+                records.append(Step("blocks", len(names)))
             case "detect":
                 records.append(Step("detect", len(names), f"{100 * step.min_detected:g}%"))
             case "fill" | "impute":
@@ -65,6 +67,8 @@ def _layout_steps(layout: Any, method: Method) -> Iterator[Step]:
     n_features, n_channels = len(layout.features_), layout.image_shape_[2]
     if method.panel:
         yield Step("panel", n_features)
+    elif method.blocks:
+        yield Step("blocks", n_features)
     else:
         yield Step("filter", n_features, min_variance=layout.variance_threshold)
     filled_with = getattr(layout.imputer, "strategy", _FILLED_WITH.get(layout.scaling, "median"))

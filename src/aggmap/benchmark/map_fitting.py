@@ -43,7 +43,7 @@ def mapped_rows(map_fit: MapFit, dataset: Dataset, fold: Fold) -> pd.DataFrame:
     """The fold's training rows and any unlabelled ones, after the dataset's `detection_steps`."""
     labelled = training_set(dataset, map_fit.task, fold, map_fit.subsample)
     training = dataset.table.iloc[labelled.rows]
-    steps = detection_steps(map_fit.task.entry.detection)
+    steps = detection_steps(map_fit.task.entry.detection, map_fit.blocks)
     if dataset.unlabelled is None and not map_fit.panel:
         return Pipeline(steps).fit_transform(training) if steps else training
     # In the pooled rows, a shift between the two tables would pass for variance.

@@ -41,7 +41,7 @@ def layout_maker(
     layout = method.layout
     assert layout
     params = {"geometry": geometry, **layout.params}
-    if imputer := dict(detection_steps(method.detection)).get("fill"):
+    if imputer := dict(detection_steps(method.detection, method.blocks)).get("fill"):
         params["imputer"] = imputer
     if dataset.feature_groups is not None:
         groups = zip(dataset.table.columns, dataset.feature_groups.tolist(), strict=True)

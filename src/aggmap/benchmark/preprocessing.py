@@ -1,7 +1,7 @@
 """The steps between a table and an estimator, all learnt from training rows."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -21,6 +21,7 @@ from aggmap.datasets.detection import detected_features, low_values
 from aggmap.maps.features import describe, most_variable
 from aggmap.spec.detection import Detection
 from aggmap.spec.method import Method, WideLimits
+from aggmap.spec.parts import BlockFilters, feature_prefix
 
 Steps = list[tuple[str, Any]]
 
@@ -66,6 +67,24 @@ class DetectionFilter(ColumnFilter):
         return self
 
 
+class BlockFilter(ColumnFilter):
+    """Keep the columns of ``blocks`` alone, and of each those that pass its own filters."""
+
+    def __init__(self, blocks: Sequence[BlockFilters]):
+        self.blocks = blocks
+
+    def fit(self, X: pd.DataFrame, y: object = None) -> Self:
+        kept = []
+        for block in self.blocks:
+            steps = detection_steps(block.detection)
+            if block.max_features or block.min_variance is not None:
+                steps.append(("filter", VarianceFilter(block.max_features, block.min_variance)))
+            own = X.loc[:, X.columns.str.startswith(feature_prefix(block.name))]
+            kept += list(Pipeline(steps).fit_transform(own) if steps else own)
+        self.kept_ = pd.Index(kept)
+        return self
+
+
 class PanelSelector(ColumnFilter):
     """Keep the ``size`` columns of `choose_panel`, in the order in which they were chosen."""
 
@@ -95,6 +114,24 @@ class LowValueImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         values = table.to_numpy()
         filled = np.where(np.isnan(values), self.statistics_, values)
         return pd.DataFrame(filled, table.index, table.columns, copy=False)
+
+
+class BlockImputer(LowValueImputer):
+    """Replace each block's missing values as its own ``impute`` says."""
+
+    strategy = "by_block"
+
+    def __init__(self, blocks: Sequence[BlockFilters]):
+        self.blocks = blocks
+
+    def fit(self, X: pd.DataFrame, y: object = None) -> Self:
+        self.feature_names_in_, self.n_features_in_ = X.columns.to_numpy(object), X.shape[1]
+        self.statistics_ = np.zeros(X.shape[1], np.float32)
+        for block in self.blocks:
+            if (own := X.columns.str.startswith(feature_prefix(block.name))).any():
+                imputer = dict(detection_steps(block.detection)).get("fill", MedianImputer())
+                self.statistics_[own] = imputer.fit(X.loc[:, own]).statistics_
+        return self
 
 
 class MedianImputer(SimpleImputer):
@@ -133,9 +170,13 @@ class MedianImputer(SimpleImputer):
         return check_array(values, dtype=FLOAT_DTYPES, ensure_all_finite="allow-nan", copy=True)
 
 
-def detection_steps(detection: Detection | None) -> Steps:
+def detection_steps(detection: Detection | None, blocks: Sequence[BlockFilters] = ()) -> Steps:
     """The dataset's own first steps, which every method takes. A DataFrame comes out."""
     steps: Steps = []
+    if blocks:
+        steps.append(("blocks", BlockFilter(blocks)))
+        if any(block.detection and block.detection.impute != "median" for block in blocks):
+            steps.append(("fill", BlockImputer(blocks)))
     if detection:
         scale = detection.log, detection.pseudocount
         if detection.min_detected:
@@ -147,7 +188,7 @@ def detection_steps(detection: Detection | None) -> Steps:
 
 def preprocessing_steps(method: Method, reduction_params: Mapping[str, Any], seed: int) -> Steps:
     """Filter, impute, reduce, select and scale, as far as the method asks for them."""
-    steps = detection_steps(method.detection)
+    steps = detection_steps(method.detection, method.blocks)
     if method.max_features or method.min_variance is not None:
         steps.append(("filter", VarianceFilter(method.max_features, method.min_variance)))
     if method.panel:

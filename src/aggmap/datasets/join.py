@@ -124,16 +124,16 @@ def _remedy(unlisted: list[str], surplus: list[str], labels: pd.DataFrame, some:
         )
     if candidates:
         return f"The label file has them under {candidates[0]!r}: set `id: {candidates[0]}`."
-    by_bare_id = {_bare_id(name): name for name in surplus}
+    by_bare_id = {bare_id(name): name for name in surplus}
     for name in unlisted:
-        if twin := by_bare_id.get(_bare_id(name)):
+        if twin := by_bare_id.get(bare_id(name)):
             return f"Spell them alike in both files: {name!r} looks like {twin!r}."
     if some:
         return "Correct the ids, or set `allow_unmatched: true` to set those samples aside."
     return "Name the columns of ids with `id`, and say how the table lies with `samples_in`."
 
 
-def _bare_id(name: str) -> str:
+def bare_id(name: str) -> str:
     """What is left of an id after Excel and R have had their way with it."""
     return re.sub(r"\.0$|^x?0*(?=\d)|[\W_]", "", name.casefold())
 

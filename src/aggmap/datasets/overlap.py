@@ -13,7 +13,7 @@ from aggmap.datasets.design import row_digests
 from aggmap.datasets.record import Dataset
 
 # Ids such as "S01" and "control_12" recur in studies that have nothing to do with each other.
-_COMMONPLACE_ID = re.compile(r".{0,8}|[A-Za-z]*[ _.-]?\d{1,5}")
+COMMONPLACE_ID = re.compile(r".{0,8}|[A-Za-z]*[ _.-]?\d{1,5}")
 _LEAST_SHARE = 0.05  # of the smaller dataset
 _ORDERED_SAMPLES, _LEAST_LEVELS = 50, 20  # no two features put 20 values in one order by chance
 
@@ -55,7 +55,7 @@ class Fingerprint:
     def overlaps(self, other: Self) -> bool:
         ids = self.ids & other.ids
         if self.origins.isdisjoint(other.origins):
-            ids = frozenset(name for name in ids if not _COMMONPLACE_ID.fullmatch(name))
+            ids = frozenset(name for name in ids if not COMMONPLACE_ID.fullmatch(name))
         n_shared = max(len(ids), len(self.rows & other.rows))
         return n_shared >= _LEAST_SHARE * min(self.n_groups, other.n_groups)
 

@@ -1,11 +1,13 @@
 """From a dataset entry, built in or the user's, to the `Dataset` that all later stages read."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from aggmap.datasets.blocks import block_of, each_block, read_blocks
 from aggmap.datasets.builtin.firehose import read_firehose
 from aggmap.datasets.builtin.smith import ensembl_ids, read_smith
 from aggmap.datasets.builtin.unnamed import read_sklearn, read_unnamed
@@ -33,11 +35,16 @@ from aggmap.datasets.sources import (
 )
 from aggmap.datasets.tables import read_known_features, read_samples
 from aggmap.datasets.transforms import apply_transform
+from aggmap.datasets.validation import (
+    about_cohort,
+    check_cohort,
+    keep_shared_features,
+    match_classes,
+)
 from aggmap.errors import InputError, listing
 from aggmap.files import sha256_of
 from aggmap.spec.dataset import DatasetSpec, Expected
-
-_SOURCES = ("table", "geo", "firehose", "sklearn")
+from aggmap.spec.parts import SOURCES
 
 
 def prepare(entry: DatasetSpec, downloads: Path) -> Dataset:
@@ -55,26 +62,25 @@ def prepare(entry: DatasetSpec, downloads: Path) -> Dataset:
     >>> prepare(DatasetSpec(sklearn="breast_cancer", label="label"), Path()).table.shape
     (569, 30)
     """
-    if sum(bool(getattr(entry, key)) for key in _SOURCES) != 1 or entry.label is None:
-        raise InputError(f"A dataset needs `label` and exactly one of {listing(_SOURCES)}.")
     with explain_memory_error(listing([*local_files(entry), *remote_files(entry)], 3)):
         return _prepare(entry, downloads)
 
 
 def _prepare(entry: DatasetSpec, downloads: Path) -> Dataset:
-    samples = _read(entry, downloads)
-    samples.set_aside(samples.values.isna().all(axis=1), "without any value")
-    labels, classes = choose_samples(samples, entry)
+    samples, labels, classes = _read_labelled(entry, downloads)
     if entry.caveat:
         samples.warnings.append(entry.caveat)
     if entry.drop_constant:
         _drop_constant_features(samples)
-    if entry.table and not entry.format:
-        refuse_leaks(samples, labels, entry)
-        warn_of_lone_separators(samples, labels, entry)
+    for block, own in each_block(samples, entry):
+        if own.table and not own.format:
+            refuse_leaks(block, labels, own)
+            warn_of_lone_separators(block, labels, own)
     if entry.permute is not None:
         order = np.random.RandomState(entry.permute).permutation(samples.values.shape[1])
         samples.values = samples.values.iloc[:, order]
+    n_features = samples.values.shape[1]
+    cohorts = _read_cohorts(entry, downloads, samples, classes) if entry.validation else {}
 
     table = _transformed(samples.values, entry, samples.source)
     design, folds = read_folds(samples, entry)
@@ -86,7 +92,8 @@ def _prepare(entry: DatasetSpec, downloads: Path) -> Dataset:
     unlabelled = _read_unlabelled(entry, downloads, table, samples.notes)
     if len(empty := table.columns[table.isna().all()]):
         samples.notes.append(f"These features have no value in any sample: {listing(empty, 5)}.")
-    return Dataset(
+    blocks = block_of(table.columns) if entry.blocks else None
+    dataset = Dataset(
         table=table,
         labels=labels.to_numpy(str),
         classes=classes,
@@ -95,7 +102,7 @@ def _prepare(entry: DatasetSpec, downloads: Path) -> Dataset:
         folds=None if folds is None else folds.to_numpy(str),
         batches=read_batches(samples, entry),
         covariates=read_covariates(samples, entry),
-        feature_groups=feature_groups(*channels, table.columns) if channels else None,
+        feature_groups=feature_groups(*channels, table.columns) if channels else blocks,
         unlabelled=unlabelled,
         notes=samples.notes,
         warnings=samples.warnings,
@@ -103,7 +110,48 @@ def _prepare(entry: DatasetSpec, downloads: Path) -> Dataset:
         image_shape=samples.image_shape,
         feature_facts=samples.feature_facts,
         missing_codes=missing_codes(entry),
+        validation=cohorts,
+        n_lost_features=n_features - table.shape[1],
     )
+    for name, own in entry.cohort_entries.items():
+        with about_cohort(name):
+            check_cohort(dataset, name, entry, own)
+    return dataset
+
+
+def _read_labelled(
+    entry: DatasetSpec, downloads: Path, optional: Sequence[str] = ()
+) -> tuple[Samples, pd.Series, tuple[str, ...]]:
+    """The samples that the entry keeps, their labels and the classes."""
+    if entry.blocks:  # any of the tables may hold a column that describes the samples
+        optional = [*optional, *map(str, entry.sample_columns.values())]
+    read = partial(_read, downloads=downloads, optional=optional)
+    samples = read_blocks(entry, read) if entry.blocks else read(entry)
+    samples.set_aside(samples.values.isna().all(axis=1), "without any value")
+    return samples, *choose_samples(samples, entry)
+
+
+def _read_cohorts(
+    entry: DatasetSpec, downloads: Path, samples: Samples, classes: tuple[str, ...]
+) -> dict[str, Dataset]:
+    """The validation cohorts. ``samples`` loses the features that one of them lacks."""
+    # What is no feature of the dataset is none in a cohort, whether or not it has that column.
+    unused = [str(name) for name in (*entry.drop, *entry.sample_columns.values())]
+    entries, read, cohorts = entry.cohort_entries, {}, {}
+    for name, own in entries.items():
+        with about_cohort(name):
+            read[name] = _read_labelled(own.replace(drop=[*own.drop, *unused]), downloads, unused)
+    keep_shared_features(samples, {name: cohort for name, (cohort, *_) in read.items()}, entry)
+    for name, (cohort, labels, own_classes) in read.items():
+        with about_cohort(name):
+            table = _transformed(cohort.values, entries[name], cohort.source)
+            groups = read_groups(cohort, entries[name], table, None)
+            patients = None if groups is None else groups.to_numpy(str)
+            made = Dataset(table, labels.to_numpy(str), own_classes, patients)
+            cohorts[name] = match_classes(made, classes, "classes" in entry.validation[name])
+        samples.notes += [f"Validation cohort {name!r}: {note}" for note in cohort.notes]
+        samples.warnings += [f"Validation cohort {name!r}: {it}" for it in cohort.warnings]
+    return cohorts
 
 
 def read_new_samples(entry: DatasetSpec, features: Sequence[str]) -> pd.DataFrame:
@@ -120,7 +168,12 @@ def read_new_samples(entry: DatasetSpec, features: Sequence[str]) -> pd.DataFram
         return read_known_features(sheet, entry, features)
 
 
-def _read(entry: DatasetSpec, downloads: Path) -> Samples:
+def _read(
+    entry: DatasetSpec, downloads: Path, optional: Sequence[str], known: pd.DataFrame | None = None
+) -> Samples:
+    """``known`` is another block's metadata, which then stands in for a label file."""
+    if sum(bool(getattr(entry, key)) for key in SOURCES) != 1 or entry.label is None:
+        raise InputError(f"A dataset needs `label` and exactly one of {listing(SOURCES)}.")
     tables = [locate(file, entry, downloads) for file in entry.table]
     label_files = [locate(file, entry, downloads) for file in entry.labels]
     if entry.format and entry.format != "smith":
@@ -136,8 +189,8 @@ def _read(entry: DatasetSpec, downloads: Path) -> Samples:
         )
 
     sheets = [open_sheet(*file, entry, need_values=False) for file in label_files]
-    labels = None
-    if sheets:
+    labels = known
+    if sheets and known is None:
         labels = (
             read_unnamed_labels(sheets) if entry.labels_in_order else read_labels(sheets, entry)
         )
@@ -152,12 +205,14 @@ def _read(entry: DatasetSpec, downloads: Path) -> Samples:
         tables = [(downloads / geo_path(entry.geo), None)] if entry.geo else tables
         parts = [open_sheet(*file, entry) for file in tables]
         check_id_key([*parts, *sheets], entry)
-        samples = _stack_tables([read_samples(part, entry, labels) for part in parts], entry)
+        samples = _stack_tables(
+            [read_samples(part, entry, labels, optional) for part in parts], entry
+        )
     if entry.format or entry.firehose or entry.sklearn:
         samples.values = blank_codes(samples.values, missing_codes(entry))
     if entry.features:
         samples.values = samples.values[choose(samples.values.columns)]
-    if labels is not None:
+    if labels is not None and known is None:
         labels = name_in_order(labels, samples) if entry.labels_in_order else labels
         join_labels(samples, labels, sheets, entry)
     return samples
@@ -199,7 +254,7 @@ def _drop_constant_features(samples: Samples) -> None:
 
 def _transformed(values: pd.DataFrame, entry: DatasetSpec, source: str) -> pd.DataFrame:
     try:
-        return apply_transform(values, entry.transform)
+        return apply_transform(values, entry.transforms)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
 

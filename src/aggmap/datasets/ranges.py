@@ -49,7 +49,7 @@ class TrainingRanges:
     @classmethod
     def of(cls, table: pd.DataFrame, transform: Sequence[Transform]) -> Self:
         """From the training samples, after ``transform``."""
-        names = [step.name for step in transform]
+        names = [step.name for step in transform if not step.block]  # blocks differ in scale
         to_log2 = next((_TO_LOG2[name] for name in reversed(names) if name in _TO_LOG2), None)
         values = table.to_numpy(np.float32)
         sizes, detected = _sizes(values, to_log2), _detected(values)

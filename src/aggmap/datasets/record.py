@@ -6,7 +6,8 @@ from typing import Any, Literal, Self
 import numpy as np
 import pandas as pd
 
-from aggmap.archive import StrPath, read_archive, write_archive
+from aggmap.archive import Arrays, StrPath, add_prefix, read_archive, strip_prefix, write_archive
+from aggmap.datasets.missing import MissingCodes
 
 # How samples are held out: by folds that we draw, by the dataset's own folds, by leaving out one
 # cohort at a time, or by one fixed test set.
@@ -16,6 +17,7 @@ _KIND, _VERSION = "dataset", 2
 _JSON_FIELDS = (
     *("design", "notes", "warnings", "checksums", "image_shape", "feature_facts"),
     "missing_codes",
+    "n_lost_features",
 )
 _TEXT_ARRAYS = ("labels", "groups", "folds", "feature_groups", "batches")
 
@@ -50,12 +52,16 @@ class Dataset:
         The height and width if the features are pixels, and else empty.
     feature_facts : dict
         For each column under the entry's ``feature_facts``, its text for each feature.
-    missing_codes : list of float
+    missing_codes : list of float, or one for each block
         The numbers that were read as missing values.
     batches : ndarray of str, shape (n_samples,), optional
         Each sample's site, plate or run.
     covariates : DataFrame of shape (n_samples, n_covariates), optional
         Columns of floats or of text, NaN where unknown. They are not among the features.
+    validation : dict
+        Cohorts that are only tested on, by name, with the same features and classes.
+    n_lost_features : int
+        How many features were left out because one of those cohorts lacks them.
     """
 
     table: pd.DataFrame
@@ -71,9 +77,11 @@ class Dataset:
     checksums: dict[str, str] = field(default_factory=dict)
     image_shape: list[int] = field(default_factory=list)
     feature_facts: dict[str, dict[str, str]] = field(default_factory=dict)
-    missing_codes: list[float] = field(default_factory=list)
+    missing_codes: MissingCodes = field(default_factory=list)
     batches: np.ndarray | None = None
     covariates: pd.DataFrame | None = None
+    validation: dict[str, "Dataset"] = field(default_factory=dict)
+    n_lost_features: int = 0
 
     @property
     def codes(self) -> np.ndarray:
@@ -96,6 +104,13 @@ class Dataset:
         return found
 
     def save(self, path: StrPath) -> None:
+        write_archive(path, _KIND, _VERSION, *self._state(), compress=False)
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        return cls._from_state(*read_archive(path, _KIND, _VERSION))
+
+    def _state(self) -> tuple[dict[str, Any], Arrays]:
         arrays = {
             name: np.asarray(getattr(self, name), dtype=str)
             for name in _TEXT_ARRAYS
@@ -111,11 +126,14 @@ class Dataset:
             if table is not None:
                 arrays[name] = table.to_numpy(np.float32)
                 arrays[f"{name}_samples"] = table.index.to_numpy(str)
-        write_archive(path, _KIND, _VERSION, settings, arrays, compress=False)
+        cohorts = {}
+        for name, cohort in self.validation.items():
+            cohorts[name], own = cohort._state()
+            arrays |= add_prefix(f"validation/{name}/", own)
+        return settings | {"validation": cohorts}, arrays
 
     @classmethod
-    def load(cls, path: StrPath) -> Self:
-        settings, arrays = read_archive(path, _KIND, _VERSION)
+    def _from_state(cls, settings: dict[str, Any], arrays: Arrays) -> Self:
         tables = {
             name: pd.DataFrame(
                 arrays.pop(name), arrays.pop(f"{name}_samples"), settings["features"], copy=False
@@ -124,7 +142,11 @@ class Dataset:
             if name in arrays
         }
         stored: dict[str, Any] = {name: settings[name] for name in _JSON_FIELDS if name in settings}
-        stored |= tables | arrays
+        stored |= tables | {name: arrays[name] for name in _TEXT_ARRAYS if name in arrays}
+        stored["validation"] = {
+            name: cls._from_state(own, strip_prefix(f"validation/{name}/", arrays))
+            for name, own in settings.get("validation", {}).items()
+        }
         if covariates := settings.get("covariates"):
             stored["covariates"] = pd.DataFrame(covariates, tables["table"].index)
         return cls(classes=tuple(settings["classes"]), **stored)

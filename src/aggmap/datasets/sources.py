@@ -55,13 +55,16 @@ def remote_files(entry: DatasetSpec) -> dict[str, RemoteFile]:
         path = firehose_path(cohort)
         url = _FIREHOSE.format(cohort=cohort) + Path(path).name
         files[path] = RemoteFile([url], md5_url=f"{url}.md5")
+    for part in _parts(entry):
+        files |= remote_files(part)
     return files
 
 
 def local_files(entry: DatasetSpec) -> list[str]:
     """The user's own files that `prepare` reads for ``entry``."""
     remote = remote_files(entry)
-    return [path for path in dict.fromkeys(_named_paths(entry)) if path not in remote]
+    named = _named_paths(entry) + [path for part in _parts(entry) for path in local_files(part)]
+    return [path for path in dict.fromkeys(named) if path not in remote]
 
 
 def locate(file: File, entry: DatasetSpec, downloads: Path) -> tuple[Path, Name | None]:
@@ -76,6 +79,10 @@ def geo_path(accession: str) -> str:
 
 def firehose_path(cohort: str) -> str:
     return f"derived/firehose/{_FIREHOSE_ARCHIVE.format(cohort=cohort)}"
+
+
+def _parts(entry: DatasetSpec) -> list[DatasetSpec]:
+    return [*entry.block_entries.values(), *entry.cohort_entries.values()]
 
 
 def _named_paths(entry: DatasetSpec) -> list[str]:

@@ -25,11 +25,16 @@ from aggmap.spec.dataset import DatasetSpec
 TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|mean|average):?")
 
 
-def read_samples(sheet: Sheet, entry: DatasetSpec, labels: pd.DataFrame | None) -> Samples:
-    """Split a table into features and metadata. ``labels`` is the label file, indexed by id."""
+def read_samples(
+    sheet: Sheet, entry: DatasetSpec, labels: pd.DataFrame | None, optional: Sequence[str] = ()
+) -> Samples:
+    """Split a table into features and metadata. ``labels`` is the label file, indexed by id.
+
+    The table may lack the ``optional`` ones among the columns that the entry names.
+    """
     ids = None if labels is None else labels.index
     samples_in = sheet.samples_in or entry.samples_in or _orientation(sheet, entry, ids)
-    elsewhere = [*([] if labels is None else labels), "sample", "file"]
+    elsewhere = [*([] if labels is None else labels), "sample", "file", *optional]
     elsewhere += [] if sheet.metadata is None else list(sheet.metadata)
     notes = []
     if samples_in == "columns" or not lacks_ids(sheet, entry, ids):

@@ -7,8 +7,10 @@ import pandas as pd
 
 from aggmap.errors import InputError
 from aggmap.spec.dataset import Transform
+from aggmap.spec.parts import feature_prefix
 
 _BLOCK = 256  # rows held in double precision at a time
+_ALL = slice(None)
 
 
 def apply_transform(table: pd.DataFrame, steps: Sequence[Transform]) -> pd.DataFrame:
@@ -18,7 +20,7 @@ def apply_transform(table: pd.DataFrame, steps: Sequence[Transform]) -> pd.DataF
     ----------
     table : DataFrame of shape (n_samples, n_features)
     steps : sequence of Transform
-        Applied in order.
+        Applied in order, each to all features or to those of its ``block``.
 
     Returns
     -------
@@ -36,7 +38,8 @@ def apply_transform(table: pd.DataFrame, steps: Sequence[Transform]) -> pd.DataF
         block = table.iloc[start : start + _BLOCK]
         values = np.ascontiguousarray(block.to_numpy(np.float32), dtype=float)
         for step in steps:
-            values = _apply(step, values, block)
+            own = table.columns.str.startswith(feature_prefix(step.block)) if step.block else _ALL
+            values[:, own] = _apply(step, np.ascontiguousarray(values[:, own]), block.loc[:, own])
         result[start : start + _BLOCK] = values
     return pd.DataFrame(result, table.index, table.columns, copy=False)
 

@@ -14,6 +14,8 @@ Responses = Iterator[tuple[np.ndarray, np.ndarray]]
 
 # Steps whose every output column depends on one input column alone, besides selectors.
 _BY_COLUMN = {
+    "aggmap.BlockFilter",
+    "aggmap.BlockImputer",
     "aggmap.DetectionFilter",
     "aggmap.LowValueImputer",
     "aggmap.MedianImputer",

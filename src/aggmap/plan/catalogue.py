@@ -116,6 +116,7 @@ class Catalogue:
             max_features=task.entry.max_features,
             min_variance=task.entry.min_variance,
             detection=task.entry.detection,
+            blocks=task.entry.block_filters,
             share=share.replace(holds_for=[]) if share else None,
             wide=wide.replace(holds_for=[]) if wide else None,
             **{key: getattr(entry, key) for key in (*plain, *abilities)},

@@ -52,10 +52,11 @@ def check_run(
 def _count_kept_features(entry: DatasetSpec, dataset: Dataset) -> int:
     """Filters that leave no feature are refused."""
     table = dataset.table
-    if entry.detection:
+    if entry.detection or entry.blocks:
         from aggmap.benchmark.preprocessing import detection_steps, fit_steps
 
-        table, _ = fit_steps(detection_steps(entry.detection), table, dataset.codes)
+        steps = detection_steps(entry.detection, entry.block_filters)
+        table, _ = fit_steps(steps, table, dataset.codes)
     if not entry.max_features and entry.min_variance is None:
         return table.shape[1]
     variance = describe(table)["variance"]
@@ -66,7 +67,7 @@ def _check_new_samples(entry: DatasetSpec, dataset: Dataset) -> None:
     from aggmap.benchmark.final import prepare_new_samples
     from aggmap.datasets.prepare import read_new_samples
 
-    features, transform = list(dataset.table.columns), entry.transform
+    features, transform = list(dataset.table.columns), entry.transforms
     ranges = None if entry.extrapolate else TrainingRanges.of(dataset.table, transform)
     prepare_new_samples(
         read_new_samples(entry, features), features, transform, ranges, dataset.missing_codes

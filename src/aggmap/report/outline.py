@@ -31,6 +31,7 @@ from aggmap.report.topics import (
     permutations,
     ranks,
     records,
+    validation,
 )
 from aggmap.report.topics.findings import dataset_finding, study_answer
 
@@ -123,10 +124,12 @@ def _experiment_sections(
         *comparison.comparison_section(experiment, gallery),
         *clinic.clinic_section(experiment, gallery),
         *components.component_section(experiment, gallery),
+        *validation.validation_section(experiment, gallery),
         *cohorts.cohort_section(experiment, gallery),
         *(
             part
             for name in scored
+            if name != "validation"
             for part in levels.study_section(name, experiment, gallery, study_answer)
         ),
         *biomarkers.biomarker_section(experiment, gallery),

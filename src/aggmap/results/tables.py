@@ -131,13 +131,12 @@ class RunTables:
             for each in self.run.measurements
             if each.study is study and (each.cell.name, study.name) in self.finished
         ]
-        if column := study.words.column:
-            for each in done:
-                for value, predictions in self._read(each).groupby(column):
-                    level = StudyLevel(each.cell, each.cell.name, study, value)
-                    self._add_level(level, self._score(predictions))
-        elif done:
-            measured = {each.cell.name: self._read(each) for each in done}
+        measured = {each.cell.name: self._read(each) for each in done}
+        for each in done if study.words.column else ():
+            for value, predictions in measured[each.cell.name].groupby(study.words.column):
+                level = StudyLevel(each.cell, each.cell.name, study, value)
+                self._add_level(level, self._score(predictions, external=study.is_external))
+        if done:
             for table, method, rows in study.tables(measured, self.dataset, self.run.task):
                 self._add(table, rows, method)
 
@@ -157,10 +156,15 @@ class RunTables:
         files = [file for part in parts for file in Path(part).glob("*.tsv")]
         return in_fold_order(map(read_tsv, files))["neighbour_preservation"].mean()
 
-    def _score(self, table: pd.DataFrame, design: Design | None = None) -> Scores:
+    def _score(
+        self, table: pd.DataFrame, design: Design | None = None, external: bool = False
+    ) -> Scores:
+        """``external`` samples are one test set, and none of the dataset's."""
         dataset, metrics = self.dataset, all_metrics(self.plan.metrics)
-        predictions, design = Predictions(table, dataset.classes), design or dataset.design
-        return Scores(predictions, design, self.run.task.seed, metrics, len(dataset.labels))
+        predictions = Predictions(table, dataset.classes)
+        design = "fixed" if external else design or dataset.design
+        n_samples = len(dataset.labels) + (len(table) if external else 0)
+        return Scores(predictions, design, self.run.task.seed, metrics, n_samples)
 
     def _add(self, table: str, rows: pd.DataFrame, method: object, **more: object) -> None:
         experiment, task = self.run.experiment, self.run.task

@@ -8,6 +8,7 @@ from aggmap.spec.dataset import DatasetSpec, Published
 from aggmap.spec.digest import settings_digest
 from aggmap.spec.method import Component, Cost, Method
 from aggmap.spec.metric import MetricSpec
+from aggmap.spec.parts import BlockFilters
 
 # Layout parameters that only cut the tree, scale or pad, so that one geometry serves them all.
 AFTER_GEOMETRY = ("n_channels", "scaling", "feature_groups", "shape")
@@ -105,11 +106,15 @@ class MapFit:
     prefit: Prefit = Prefit()
     panel: int | None = None
     subsample: Perturbation | None = None
+    blocks: tuple[BlockFilters, ...] = ()
 
     @cached_property
     def key(self) -> str:
         detection = [asdict(it)] if (it := self.task.entry.detection) else []
-        more = [*detection, *(str(each) for each in (self.panel, self.subsample) if each)]
+        more = [
+            *detection,
+            *(str(each) for each in (self.panel, self.subsample, self.blocks) if each),
+        ]
         return settings_digest(self.task.key, asdict(self.layout), self.prefit.key, *more)
 
 
@@ -139,6 +144,11 @@ class Cell:
         members = tuple(member.on_panel(size) for member in self.members)
         return replace(self, method=replace(self.method, panel=size), members=members)
 
+    def on_block(self, name: str) -> "Cell":
+        members = tuple(member.on_block(name) for member in self.members)
+        blocks = tuple(block for block in self.method.blocks if block.name == name)
+        return replace(self, method=replace(self.method, blocks=blocks), members=members)
+
     def perturbed(self, perturbation: Perturbation | None) -> "Cell":
         members = tuple(member.perturbed(perturbation) for member in self.members)
         return replace(self, perturbation=perturbation, members=members)
@@ -153,7 +163,9 @@ class Cell:
         has_fewer = self.perturbation and self.perturbation.kind == "subsample"
         subsample = self.perturbation if has_fewer and not self.prefit.all_samples else None
         component = Component(layout.estimator, params)
-        return MapFit(owner, component, self.prefit, self.method.panel, subsample)
+        return MapFit(
+            owner, component, self.prefit, self.method.panel, subsample, self.method.blocks
+        )
 
     @cached_property
     def key(self) -> str:

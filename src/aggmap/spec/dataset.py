@@ -1,13 +1,14 @@
 """A dataset's entry in a config or in the catalogue. docs/tables.md explains the keys."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from aggmap.spec.base import (
     FilePath,
+    Id,
     Integer,
     Matching,
     Number,
@@ -18,6 +19,14 @@ from aggmap.spec.base import (
     key,
 )
 from aggmap.spec.detection import LOGARITHMS, Detection, Imputation
+from aggmap.spec.parts import (
+    BlockFilters,
+    Keys,
+    are_parts,
+    block_keys,
+    cohort_keys,
+    with_filters_in_blocks,
+)
 
 # A column, sheet or label as YAML read it: `1` stands for the text "1.0" too, and `yes` for "Yes".
 Name = str | int | float | bool
@@ -65,6 +74,7 @@ class Transform(ShortSpec):
     name: Literal["log2p1", "log10", "clr", "cpm", "clip", "floor"] = key("The transform.", ...)
     pseudocount: Number = key("For log10 and clr, what to add before taking logs.", 0, ge=0)
     bound: Number | None = key("For clip, the largest size of a value.", gt=0)
+    block: str | None = key("The only block that it changes. `blocks` sets it.")
 
     @model_validator(mode="after")
     def _check_options(self) -> Self:
@@ -135,6 +145,11 @@ class DatasetSpec(Spec):
     sklearn: Literal["breast_cancer", "digits", "iris", "wine"] | None = key(
         "A set that comes with scikit-learn, in place of `table`."
     )
+    blocks: dict[Id, dict[str, Any]] = key(
+        "In place of `table`: omics layers, each with the keys that differ from the entry's.",
+        {},
+        min_length=2,
+    )
     download: dict[InnerPath, Download] = key(
         "Addresses of files that the other keys name as folder/file, by folder.", {}
     )
@@ -196,6 +211,9 @@ class DatasetSpec(Spec):
     folds: Name | None = key("The column of your own folds.")
     leave_out: Name | None = key("The column of cohorts to leave out in turn.")
     test: FixedTestSet | None = key("One fixed test set.")
+    validation: dict[Id, dict[str, Any]] = key(
+        "Cohorts to test the final models on, each with the keys that differ from the entry's.", {}
+    )
 
     # What else is known of the samples
     covariates: Names = key("Columns such as age and sex, which are never features.", [])
@@ -244,7 +262,48 @@ class DatasetSpec(Spec):
     @property
     def preparation(self) -> Self:
         """The entry without the keys that leave its prepared table as it is."""
-        return self.replace(**dict.fromkeys(AFTER_PREPARING))
+        blocks = {
+            name: {key: value for key, value in own.items() if key not in AFTER_PREPARING}
+            for name, own in self.blocks.items()
+        }
+        return self.replace(**dict.fromkeys(AFTER_PREPARING), blocks=blocks or None)
+
+    @property
+    def block_entries(self) -> dict[str, Self]:
+        return self._parts("blocks", block_keys)
+
+    @property
+    def cohort_entries(self) -> dict[str, Self]:
+        return self._parts("validation", cohort_keys)
+
+    @property
+    def block_filters(self) -> tuple[BlockFilters, ...]:
+        return tuple(
+            BlockFilters(name, block.detection, block.max_features, block.min_variance)
+            for name, block in self.block_entries.items()
+        )
+
+    @property
+    def transforms(self) -> list[Transform]:
+        """The steps for the whole table: ``transform``, or else each block's."""
+        if not self.blocks:
+            return self.transform
+        return [
+            step.model_copy(update={"block": name})
+            for name, block in self.block_entries.items()
+            for step in block.transform
+            if step.block in (None, name)
+        ]
+
+    def _parts(self, key: str, keys_of: Callable[[Keys, Keys], Keys]) -> dict[str, Self]:
+        parts = {}
+        for name, own in getattr(self, key).items():
+            try:
+                parts[name] = self.parse(keys_of(self.to_dict(), own))
+            except ValueError as error:
+                why = re.sub(r"^Config(, at|:) ", "", str(error))
+                raise ValueError(f"in `{key}.{name}`, {why}") from None
+        return parts
 
     @property
     def detection(self) -> Detection | None:
@@ -282,10 +341,12 @@ class DatasetSpec(Spec):
 
     @model_validator(mode="before")
     @classmethod
-    def _drop_null_keys(cls, given: Any) -> Any:
+    def _normalise(cls, given: Any) -> Any:
+        """Drop the keys that are null, and move those that filter into any blocks."""
         if not isinstance(given, Mapping):
             return given
-        return {name: value for name, value in given.items() if value is not None}
+        keys = {name: value for name, value in given.items() if value is not None}
+        return with_filters_in_blocks(keys) if are_parts(keys.get("blocks")) else keys
 
     @field_validator("id_pattern")
     @classmethod
@@ -320,4 +381,13 @@ class DatasetSpec(Spec):
             raise ValueError(
                 f"`impute: zero` has no value under this `{found.log}`. Use `half_minimum`."
             )
+        return self
+
+    @model_validator(mode="after")
+    def _check_parts(self) -> Self:
+        if "all" in self.blocks:
+            raise ValueError("`all` stands for all blocks together. Give the block another name.")
+        if self.blocks and self.feature_groups:
+            raise ValueError("`blocks` are the groups of features. Remove `feature_groups`.")
+        _ = self.block_entries, self.cohort_entries
         return self

@@ -11,6 +11,7 @@ class Step:
     Attributes
     ----------
     kind : str
+        "blocks" keeps the features that pass their block's filters.
         "detect" keeps features by the share of samples that have them, "filter" by their
         variance, "panel" by forward selection, and "select" by an F-test between the classes.
     n_features : int
@@ -25,7 +26,9 @@ class Step:
         Of a map.
     """
 
-    kind: Literal["detect", "filter", "panel", "impute", "scale", "reduce", "select", "map"]
+    kind: Literal[
+        "blocks", "detect", "filter", "panel", "impute", "scale", "reduce", "select", "map"
+    ]
     n_features: int
     variant: str = ""
     min_variance: float | None = None

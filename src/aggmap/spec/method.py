@@ -18,6 +18,7 @@ from aggmap.spec.base import (
     read_exponents,
 )
 from aggmap.spec.detection import Detection
+from aggmap.spec.parts import BlockFilters
 
 Grid = dict[str, Annotated[list[Any], Field(min_length=1), BeforeValidator(read_exponents)]]
 EpochRule = Literal["mean_best", "mean_curve", False]
@@ -156,6 +157,7 @@ class Method:
     max_features: int | None = None
     min_variance: float | None = None
     detection: Detection | None = None
+    blocks: tuple[BlockFilters, ...] = ()
     share: Sharing | None = None
     wide: WideLimits | None = None
     epochs_param: str = "epochs"

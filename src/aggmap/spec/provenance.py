@@ -120,8 +120,10 @@ class DatasetRecord(Record):
     ----------
     n_features : int
         Of the prepared table. What a model got is in ``fits``.
+    n_lost_features : int
+        How many more it would have, but for validation cohorts that lack them.
     listed_features : bool
-        Whether those were picked from the file by a list of names.
+        Whether the features were picked from the file by a list of names.
     family : str
         Datasets that share samples have the same.
     metrics : list of str
@@ -148,6 +150,7 @@ class DatasetRecord(Record):
     n_groups: int
     n_unlabelled: int
     n_features: int
+    n_lost_features: int = 0
     listed_features: bool
     missing_share: float
     classes: dict[str, int]

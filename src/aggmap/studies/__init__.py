@@ -14,6 +14,7 @@ from aggmap.spec.base import Address, Spec, own_file
 from aggmap.studies.annotation import Annotation
 from aggmap.studies.base import Study
 from aggmap.studies.batch import Batch
+from aggmap.studies.blocks import Blocks
 from aggmap.studies.channels import Channels
 from aggmap.studies.covariates import Covariates
 from aggmap.studies.explain import Explain
@@ -27,10 +28,13 @@ from aggmap.studies.panel import Panel
 from aggmap.studies.permutation import Permutation
 from aggmap.studies.prefit import PrefitSamples
 from aggmap.studies.restructuring import Restructuring
+from aggmap.studies.validation import Validation
 
 STUDIES: dict[str, type[Study]] = {
+    "validation": Validation,
     "covariates": Covariates,
     "batch": Batch,
+    "blocks": Blocks,
     "noise": Noise,
     "channels": Channels,
     "layouts": Layouts,
@@ -50,6 +54,7 @@ STUDIES: dict[str, type[Study]] = {
 TABLE_NAMES = (
     *STUDIES,
     *("cohorts", "cohort_classes", "within_batches", "components"),
+    *("validation_classes", "validation_predictions"),
     *("predictions", "scores", "summary", "classes", "pairwise", "ranks", "pooled", "contrasts"),
     *("panel_features", "coefficients", "permutation_scores", "clinic", "marker_levels"),
     "new_sample_features",

@@ -59,12 +59,15 @@ class Study(Spec):
         The time that measuring a fold takes, as a share of the time to train it.
     implied_by : str
         A key of a dataset's entry, with which the study runs unasked.
+    is_external : bool
+        Whether each level's predictions are of samples from outside the dataset.
     """
 
     words: ClassVar[StudyRecord]
     reports_map_quality: ClassVar[bool] = False
     relative_cost: ClassVar[float] = 1
     implied_by: ClassVar[str] = ""
+    is_external: ClassVar[bool] = False
 
     _name: str = ""
     _address: str = ""
@@ -119,8 +122,11 @@ class Study(Spec):
     def tables(
         self, measured: Mapping[str, pd.DataFrame], dataset: Dataset, task: Task
     ) -> Iterator[tuple[str, str, pd.DataFrame]]:
-        """From each method's measured rows to its parts of `table_names`: table, method, rows."""
-        for method, rows in measured.items():
+        """From each method's measured rows to its parts of `table_names`: table, method, rows.
+
+        The table of a study with levels holds their scores, and comes from `level_tables`.
+        """
+        for method, rows in () if self.words.column else measured.items():
             yield self.name, method, rows
 
     def conclude(self, rows: pd.DataFrame) -> Conclusion | None:

@@ -75,7 +75,10 @@ class Panel(Study):
 
         def kept(rows: np.ndarray, size: int | None) -> np.ndarray:
             filters = {name: getattr(task.entry, name) for name in _FILTERS}
-            steps = preprocessing_steps(Method(panel=size, preprocess=False, **filters), {}, seed=0)
+            method = Method(
+                panel=size, preprocess=False, blocks=task.entry.block_filters, **filters
+            )
+            steps = preprocessing_steps(method, {}, seed=0)
             return fit_steps(steps, dataset.table.iloc[rows], dataset.codes[rows])[1]
 
         width = len(kept(splits.whole.train, None))

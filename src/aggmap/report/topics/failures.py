@@ -14,6 +14,7 @@ from aggmap.report.topics.cohorts import (
     cohorts_by_kind,
     score_within_batches,
 )
+from aggmap.report.topics.validation import validation_cohorts
 from aggmap.report.wording import number, series, with_interval
 from aggmap.stats.intervals import ALPHA
 
@@ -42,7 +43,8 @@ def find_failures(run: DatasetResults, method: str) -> Iterator[Failure]:
             "classes. Only the score within batches rules that out.",
         )
     for cohorts in cohorts_by_kind(run, method).values():
-        yield from _failing_cohorts(run, overall, cohorts)
+        yield from _failing_cohorts(run, overall, cohorts, are_within=True)
+    yield from _failing_cohorts(run, overall, validation_cohorts(run, method), are_within=False)
     if missed := list(_mostly_missed(overall).index):
         score = number(overall.scores.loc[run.metric, "mean"])
         yield Failure(
@@ -54,13 +56,17 @@ def find_failures(run: DatasetResults, method: str) -> Iterator[Failure]:
 
 
 def _failing_cohorts(
-    run: DatasetResults, overall: Cohort, cohorts: Sequence[Cohort]
+    run: DatasetResults, overall: Cohort, cohorts: Sequence[Cohort], are_within: bool
 ) -> Iterator[Failure]:
+    """``are_within`` says whether the cohorts' samples are among the ``overall`` ones."""
     n_tests = sum((cohort.sizes >= _FEWEST_TO_JUDGE).sum() for cohort in cohorts)
     found = {}
     for cohort in cohorts:
         faults, score = [], cohort.scores.loc[run.metric]
-        if missed := _missed_beyond_luck(cohort, overall, n_tests):
+        elsewhere = overall.classes["recall"]
+        if are_within:
+            elsewhere = (overall.n_right - cohort.n_right) / (overall.sizes - cohort.sizes)
+        if missed := _missed_beyond_luck(cohort, elsewhere, n_tests):
             faults.append(_calls(run, cohort, missed))
         is_behind = score["ci_high"] < overall.scores.loc[run.metric, "mean"]
         if is_behind and score["ci_low"] <= score["chance"] < 1:
@@ -77,11 +83,10 @@ def _mostly_missed(cohort: Cohort) -> pd.DataFrame:
     return classes[(cohort.sizes >= _FEWEST_TO_JUDGE) & (classes["recall"] < _LEAST_RECALL)]
 
 
-def _missed_beyond_luck(cohort: Cohort, overall: Cohort, n_tests: int) -> list[str]:
+def _missed_beyond_luck(cohort: Cohort, elsewhere: pd.Series, n_tests: int) -> list[str]:
     """Among many small batches, some miss most of a class by chance. So a binomial test must put
-    the recall below a half, or below that of the other cohorts.
+    the recall below a half, or below that ``elsewhere``.
     """
-    elsewhere = (overall.n_right - cohort.n_right) / (overall.sizes - cohort.sizes)
     expected = elsewhere.fillna(0).clip(_LEAST_RECALL, 1)
     return [
         name

@@ -14,6 +14,7 @@ from aggmap.report.topics import (
     levels,
     panels,
     permutations,
+    validation,
     verdict,
 )
 from aggmap.report.topics.methods import design_phrase
@@ -91,6 +92,8 @@ def _stable_markers(run: DatasetResults) -> str:
 # Answers that need more than the study's own table, which is all that `Study.conclude` sees.
 # Each is empty for a dataset without the study's results.
 _ANSWERS: dict[str, Callable[[DatasetResults], str]] = {
+    "validation": validation.validation_answer,
+    "blocks": inputs.block_answer,
     "covariates": inputs.covariate_answer,
     "batch": cohorts.batch_answer,
     "explain": _stable_markers,

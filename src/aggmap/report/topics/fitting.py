@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, groupby
 
 from aggmap.report.wording import counted, series
 from aggmap.spec.dataset import Transform
@@ -21,6 +21,7 @@ _VARIANTS = {
     "median": "the feature's median",
     "minimum": "the feature's minimum",
     "half_minimum": "half of the feature's least detected value",
+    "by_block": "a value learnt for each feature by its block's rule",
     "mean": "the feature's mean",
     "standard": "standardised",
     "minmax": "scaled by their minimum and range",
@@ -46,7 +47,11 @@ def transform_words(transforms: Sequence[Transform]) -> str:
         text = _TRANSFORMS[step.name]
         return f"{text} (pseudocount {step.pseudocount:g})" if step.pseudocount else text
 
-    return ", then ".join(map(words, transforms)) or "not transformed"
+    by_block = [
+        ", then ".join(map(words, steps)) + (f" in the block {block}" if block else "")
+        for block, steps in groupby(transforms, key=lambda step: step.block)
+    ]
+    return series(by_block) or "not transformed"
 
 
 def fitting_sentences(
@@ -89,7 +94,7 @@ def _effective_steps(dataset: DatasetRecord, method: str) -> Iterator[tuple[Step
     before = [dataset.n_features] * len(fits)
     for steps in zip(*(fit.steps for fit in fits), strict=True):
         kind, after = steps[0].kind, [step.n_features for step in steps]
-        dropped_none = kind in ("detect", "filter", "panel", "select") and after == before
+        dropped_none = kind in ("blocks", "detect", "filter", "panel", "select") and after == before
         if not dropped_none and (kind != "impute" or dataset.missing_share):
             yield steps
         before = after
@@ -114,6 +119,7 @@ def _step_words(steps: list[Step]) -> str:
     above = "" if threshold is None else f" (all above {threshold:g})"
     channels = _range([step.n_channels for step in steps], "channel")
     return {
+        "blocks": f"the blocks' own filters kept {kept}",
         "detect": f"a filter kept the {kept} detected in at least {how} of the samples",
         "filter": f"a filter kept the {kept} of highest variance{above}",
         "panel": f"forward selection on ranks chose a panel of {kept}",

@@ -1,10 +1,12 @@
-"""What the inputs add to each other: the features to the covariates."""
+"""What the inputs add to each other: the features to the covariates, and all blocks to one."""
 
 import pandas as pd
 
 from aggmap.report.results import DatasetResults
 from aggmap.report.wording import interval, number, p_clause, series
+from aggmap.stats.intervals import ALPHA
 from aggmap.stats.significance import both_ways
+from aggmap.studies.blocks import ALL
 
 
 def covariate_answer(run: DatasetResults) -> str:
@@ -22,6 +24,27 @@ def covariate_answer(run: DatasetResults) -> str:
         f"{number(means['both'])} from both. The features add {number(gain['difference'])} "
         f"(95% interval {interval(gain['ci_low'], gain['ci_high'])}; {p_clause(gain['p_value'])})."
     )
+
+
+def block_answer(run: DatasetResults) -> str:
+    if not run.tables.keys() >= {"blocks", "contrasts"}:
+        return ""
+    method, means, leads = _scores_and_leads(run, "blocks", "block", ALL)
+    alone = means.drop(ALL, errors="ignore").sort_values(ascending=False, kind="stable")
+    if leads.empty:
+        return ""
+    best, lead = alone.index[0], leads.loc[alone.index[0]]
+    relation = "cannot be told apart from"
+    if lead["p_holm"] < ALPHA:
+        relation = "beat" if lead["difference"] > 0 else "do worse than"
+    scores = series((f"{number(mean)} from {name}" for name, mean in alone.items()), most=8)
+    text = (
+        f"The best single block is {best}, and all blocks together {relation} it. The mean "
+        f"{run.metric_title} of {run.methods.titles[method]} is {scores}, and "
+        f"{number(means[ALL])} from all."
+    )
+    worse = leads.index[(leads["p_holm"] < ALPHA) & (leads["difference"] > 0)].difference([best])
+    return f"{text} All blocks distinguishably beat {series(worse, 8)}." if len(worse) else text
 
 
 def _scores_and_leads(
