@@ -30,7 +30,7 @@ def read_dataset(entry: Mapping[str, object], *, downloads: StrPath = DOWNLOADS)
     -------
     Dataset
         With ``table`` (n_samples, n_features), ``labels`` (n_samples,), ``classes``, ``groups``,
-        and the sentences ``notes`` and ``warnings``.
+        the sentences ``notes`` and ``warnings``, and a ``description`` to print.
 
     Raises
     ------

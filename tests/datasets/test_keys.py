@@ -68,3 +68,99 @@ def test_advice_on_repeats_says_what_it_discards_and_numbering_keeps_all(read):
     dataset = read(table=table, labels=LABELS, duplicates="number")
     assert dataset.table.columns.is_unique
     np.testing.assert_array_equal(dataset.table, table.T)
+
+
+def long_table(*genes):
+    table = counts(*genes)
+    rows = table.reset_index().melt("gene", var_name="sample_id", value_name="level")
+    return table, rows.assign(diagnosis=LABELS.diagnosis[rows.sample_id].array).set_index("gene")
+
+
+def test_a_long_table_is_made_wide_in_any_order(read):
+    table, rows = long_table("A", "B", "C", "D")
+    rows = rows.iloc[1:].sample(frac=1, random_state=0)
+    dataset = read(table=rows, long={"feature": "gene", "value": "level"})
+    wanted = table.T.astype("f4").rename_axis(columns=None)
+    wanted.iloc[0, 0] = np.nan
+    pd.testing.assert_frame_equal(dataset.table, wanted, check_like=True)
+    assert list(dataset.labels) == list(LABELS.diagnosis[dataset.table.index])
+
+
+def test_a_long_table_is_never_told_to_keep_its_first_rows(read):
+    _, rows = long_table("A", "B", "A", "D")
+    with pytest.raises(InputError, match="looks like a long table") as refusal:
+        read(table=rows.set_index("sample_id"))
+    assert "first" not in str(refusal.value)
+    rows["panel"] = [1, 1, 2, 2] * 8
+    with pytest.raises(InputError, match=r"`feature: \[gene, panel\]`"):
+        read(table=rows, long={"feature": "gene", "value": "level"})
+    dataset = read(table=rows, long={"feature": ["gene", "panel"], "value": "level"})
+    assert list(dataset.table) == ["A (1)", "B", "A (2)", "D"]
+
+
+def test_files_of_one_sample_are_joined_by_feature(read, tmp_path):
+    table = counts("A", "B", "C")
+    for number, id in enumerate(IDS):
+        column = table[id].rename("reads").sample(frac=1, random_state=number)
+        column.to_csv(tmp_path / f"{id}.counts.csv")
+    with pytest.raises(InputError, match="`value_column`"):
+        read(table="*.counts.csv", labels=LABELS)
+    for column in ("reads", 2):
+        dataset = read(table="*.counts.csv", labels=LABELS, value_column=column)
+        np.testing.assert_array_equal(dataset.table[["A", "B", "C"]], table.T)
+    table["K2"].rename("reads")[:2].to_csv(tmp_path / "K2.counts.csv")
+    with pytest.raises(InputError, match="differ in their features: 'C'"):
+        read(table="*.counts.csv", labels=LABELS, value_column=2)
+
+
+@pytest.mark.parametrize("header", [2, "gene"])
+def test_header_chooses_among_rows_of_one_width(read, header):
+    text = "panel" + ",x" * 8 + "\n" + counts("A", "B").to_csv()
+    assert read(table=text, labels=LABELS, header=header).table.shape == (8, 2)
+
+
+def test_marked_rows_go_and_features_get_names_to_show(read):
+    table = counts("A", "B", "C").assign(flag=["", "decoy 1", ""], symbol=["a", "b", "c"])
+    keys = {"drop_where": {"flag": "decoy*"}, "display_column": "symbol"}
+    dataset = read(table=table, labels=LABELS, display_names="id,name\nC,sea\n", **keys)
+    assert dataset.table.shape == (8, 2)
+    assert dataset.display_names == {"A": "a", "C": "sea"}
+    assert "Left out 1 of the 3 rows" in dataset.notes[0]
+
+
+@pytest.mark.parametrize("in_table", [True, False])
+def test_ids_that_r_has_changed_are_joined(read, in_table):
+    true = ["10-T", "TCGA-AB-1234", "a b", "007", "K5", "K-6", "K-7", "K-8"]
+    changed = ["X10.T", "TCGA.AB.1234", "a.b", "X007", "K5", "K.6", "K.7", "K.8"]
+    table = counts("A", "B", samples=changed if in_table else true)
+    dataset = read(table=table, labels=LABELS.set_axis(true if in_table else changed)[::-1])
+    assert list(dataset.table.index) == true
+    assert list(dataset.labels) == list(LABELS.diagnosis)
+    assert "Joined 7 samples whose ids R has changed" in dataset.notes[0]
+
+
+def test_an_id_that_r_could_have_made_of_two_is_not_joined(read):
+    labels = LABELS.set_axis(["a-b", "a b", *IDS[2:]])
+    with pytest.raises(InputError, match=r"'a\.b'"):
+        read(table=counts("A", "B", samples=["a.b", *IDS[2:]]), labels=labels)
+
+
+def test_the_advised_id_pattern_works(read):
+    table = counts("A", "B", samples=[f"out/{name}.sorted" for name in IDS])
+    with pytest.raises(InputError, match="'out/K1.sorted' looks like 'K1'") as refusal:  # noqa: RUF043
+        read(table=table, labels=LABELS)
+    pattern = str(refusal.value).split("id_pattern: '")[1].split("'")[0]
+    assert list(read(table=table, labels=LABELS, id_pattern=pattern).table.index) == IDS
+
+
+def test_advice_to_drop_a_column_with_text_counts_its_numbers(read):
+    table = counts("A", "B", "C").astype(object)
+    table.iloc[0, 0] = "<LOD"
+    with pytest.raises(InputError, match="`drop` would discard 7 numbers"):
+        read(table=table, labels=LABELS)
+
+
+@pytest.mark.parametrize("column", ["RID", "PTID", "eid"])
+def test_the_patient_columns_of_adni_and_uk_biobank_need_a_group(read, column):
+    with pytest.raises(InputError, match=f"Set `group: '{column}'`"):
+        read(table=counts("A", "EID"), labels=LABELS.assign(**{column: list("11223344")}))

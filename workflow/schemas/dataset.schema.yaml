@@ -97,6 +97,45 @@ $defs:
     required: [column, value]
     title: FixedTestSet
     type: object
+  Long:
+    additionalProperties: false
+    description: The columns of a table that has a row for each sample and feature.
+    properties:
+      sample:
+        anyOf:
+        - {type: string}
+        - {type: integer}
+        - {type: number}
+        - {type: boolean}
+        - {type: 'null'}
+        default: null
+        description: The samples. By default, the first column that is named like ids.
+      feature:
+        anyOf:
+        - anyOf:
+          - {type: string}
+          - {type: integer}
+          - {type: number}
+          - {type: boolean}
+        - items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - {type: number}
+            - {type: boolean}
+          minItems: 1
+          type: array
+        description: The features, then any columns that tell namesakes apart.
+      value:
+        anyOf:
+        - {type: string}
+        - {type: integer}
+        - {type: number}
+        - {type: boolean}
+        description: The values.
+    required: [feature, value]
+    title: Long
+    type: object
   Published:
     additionalProperties: false
     description: What a paper did with the dataset.
@@ -273,6 +312,26 @@ properties:
     - {type: 'null'}
     default: null
     description: The sheet of a workbook that has several.
+  header:
+    anyOf:
+    - {minimum: 1, type: integer}
+    - {type: string}
+    - {type: 'null'}
+    default: null
+    description: 'The table''s header: its row''s number, or its first cell.'
+  long:
+    anyOf:
+    - {$ref: '#/$defs/Long'}
+    - {type: 'null'}
+    default: null
+    description: The columns of a table with a row for each sample and feature.
+  value_column:
+    anyOf:
+    - {minimum: 1, type: integer}
+    - {type: string}
+    - {type: 'null'}
+    default: null
+    description: Each file is one sample, and this column, by name or position, holds its values.
   samples_in:
     anyOf:
     - enum: [rows, columns]
@@ -310,6 +369,8 @@ properties:
     - {type: 'null'}
     default: null
     description: A regular expression whose first group is the id within a sample's name in the table.
+  sample_pattern: {default: '', description: A regular expression. Only names in which it is found are
+      samples., type: string}
   missing:
     anyOf:
     - anyOf:
@@ -333,11 +394,11 @@ properties:
     type: string
   format:
     anyOf:
-    - enum: [idx, islp, abundance, smith]
-      type: string
+    - {type: string}
     - {type: 'null'}
     default: null
-    description: The reader of a built-in set whose files are no ordinary tables.
+    description: A dialect such as maxquant, which is otherwise recognised; `plain` for none. Or the reader
+      of a built-in set whose files are no ordinary tables.
   task: {default: '', description: 'With `format: smith`, the task, such as BRCA_stage.', type: string}
   labels:
     anyOf:
@@ -400,6 +461,8 @@ properties:
     - {type: 'null'}
     default: null
     description: The table's column that the label file's ids match, if not the sample ids.
+  join_on_prefix: {default: false, description: 'The label file has a row a patient, and each sample''s
+      id starts with its patient''s.', type: boolean}
   labels_in_order: {default: false, description: 'Downloaded labels have no ids, and follow the order
       of the samples.', type: boolean}
   allow_unmatched: {default: false, description: Go on although each file has ids that the other lacks.,
@@ -522,6 +585,53 @@ properties:
     description: Columns or rows of the table to leave out; * and ? are wildcards.
   drop_constant: {default: false, description: Leave out the features that have one value in all samples.,
     type: boolean}
+  drop_where:
+    additionalProperties:
+      anyOf:
+      - anyOf:
+        - {type: string}
+        - {type: integer}
+        - {type: number}
+        - {type: boolean}
+      - items:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+          - {type: number}
+          - {type: boolean}
+        type: array
+    default: {}
+    description: Leave out the file's rows that have one of these values in one of these columns.
+    type: object
+  rank:
+    anyOf:
+    - enum: [kingdom, phylum, class, order, family, genus, species, strain]
+      type: string
+    - {type: 'null'}
+    default: null
+    description: Of taxa that are listed beside their parents, the rank to keep.
+  display_column:
+    anyOf:
+    - anyOf:
+      - {type: string}
+      - {type: integer}
+      - {type: number}
+      - {type: boolean}
+    - items:
+        anyOf:
+        - {type: string}
+        - {type: integer}
+        - {type: number}
+        - {type: boolean}
+      type: array
+    default: []
+    description: The column of the names under which features are shown.
+  display_names:
+    anyOf:
+    - {$ref: '#/$defs/File'}
+    - {type: 'null'}
+    default: null
+    description: A file of features and the names under which they are shown.
   keep:
     anyOf:
     - anyOf:

@@ -28,10 +28,18 @@ def check_fold_counts(dataset: Dataset, task: Task) -> None:
         for inner_ in range(2, max(inner, 3) + 1)
         if _fits(count, outer_, inner_)
     ]
-    remedy = "Leave the class out with `classes`, or merge it with another."
+    remedies = []
     if working:
         largest = "The largest fold counts that work are `cv: {{outer: {}, inner: {}}}`."
-        remedy = f"{largest.format(*max(working))} Or leave the class out with `classes`."
+        remedies.append(largest.format(*max(working)))
+    if _groups_are_cohorts(dataset) and (columns := task.entry.group_columns):
+        remedies.append(
+            f"To test on each {columns[0]} in turn, set `leave_out` in place of `group`."
+        )
+    if sum(_fits(int(it), outer, inner) for it in n_groups) >= 2:
+        n_samples = (dataset.labels == name).sum()
+        remedies.append(f"`classes` can merge the class, or leave out its {n_samples:,} sample(s).")
+    remedy = " ".join(remedies) or "The study is too small to be cross-validated: add samples."
     raise InputError(
         f"{_source(task)}: the class {name!r} has {count} {_group_name(dataset)}, too few for "
         f"{outer} outer and {inner} inner folds. {remedy}"
@@ -69,6 +77,11 @@ def check_training_sets(
             f"fold is held out; {FEWEST_TO_TRAIN} are needed. Raise `cv.inner`, hold out less of "
             "this class, or leave it out with `classes`."
         )
+
+
+def _groups_are_cohorts(dataset: Dataset) -> bool:
+    by_group = pd.Series(dataset.labels).groupby(dataset.group_ids)
+    return by_group.size().min() >= FEWEST_IN_COHORT and by_group.nunique().max() > 1
 
 
 def _fits(n_groups: int, outer: int, inner: int) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from aggmap.datasets.join import bare_id
+from aggmap.datasets.matching import bare_id
 from aggmap.datasets.parsing.names import find_name
 from aggmap.datasets.parsing.sheet import NUMBERED
 from aggmap.datasets.samples import Samples
@@ -64,6 +64,14 @@ def _join(blocks: Mapping[str, Samples], entry: DatasetSpec) -> Samples:
         for name, block in blocks.items()
     ]
     joined.values, joined.feature_facts = pd.concat(parts, axis="columns"), {}
+    joined.missing_codes = {name: block.missing_codes for name, block in blocks.items()}
+    joined.dialects = list(dict.fromkeys(it for block in blocks.values() for it in block.dialects))
+    joined.dropped = [name for block in blocks.values() for name in block.dropped]
+    joined.display_names = {
+        feature_prefix(name) + feature: shown
+        for name, block in blocks.items()
+        for feature, shown in block.display_names.items()
+    }
     return joined
 
 

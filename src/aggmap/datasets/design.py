@@ -72,6 +72,8 @@ def read_groups(
     """The entry's groups, merged wherever samples of ``table`` are identical."""
     groups = table.index.to_series()
     # Samples that share a row of the label file are one patient's, whether or not that is said.
+    if entry.group is None and samples.default_group:
+        entry = entry.model_copy(update={"group": samples.default_group})
     key = next((key for key in ("group", "join_on") if key in entry.sample_columns), None)
     if entry.group is False:
         key = None

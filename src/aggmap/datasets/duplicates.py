@@ -37,7 +37,7 @@ def merge_duplicates(values: pd.DataFrame, entry: DatasetSpec, notes: list[str])
             values = by_name.sum(min_count=1) if entry.duplicates == "sum" else by_name.mean()
             notes.append(f"Merged {repeats:,} repeats of {what} names by their {entry.duplicates}.")
         values = values.T
-    return values
+    return values.astype("float32")
 
 
 def one_row_each(metadata: pd.DataFrame, source: str) -> pd.DataFrame:

@@ -37,6 +37,17 @@ def listed_features(path: Path, sheet: Name | None, features: pd.Index) -> list[
     return names
 
 
+def display_names(path: Path, sheet: Name | None, features: pd.Index) -> dict[str, str]:
+    """From a file with features in one column and the names to show in the next."""
+    pairs = (row[-2:] for row in _filled_cells(read_grid(path, sheet)) if len(row) > 1)
+    if not (names := {feature: name for feature, name in pairs if feature in features}):
+        raise InputError(
+            f"{path} names none of the features {listing(features, 3)}. Give it two columns: "
+            "the feature, and the name to show."
+        )
+    return names
+
+
 def feature_groups(path: Path, sheet: Name | None, features: pd.Index) -> np.ndarray:
     """Each feature's group, from a file with features in one column and groups in the next."""
     group_of: dict[str, str] = {}

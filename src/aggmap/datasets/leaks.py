@@ -14,6 +14,7 @@ from aggmap.datasets.tables import TOTAL
 from aggmap.errors import InputError, listing
 from aggmap.spec.dataset import DatasetSpec
 
+_BY_CHANCE = 0.05  # features expected to repeat the label in a table without a leak
 _NUMBER = r"[ _.-]*(id|no|nr|num|number|code|index|order|position|date|#)\.?"
 _STEP = r"(sample|run|seq|sequencing|injection|inj|acquisition|extraction|library|assay|pcr|ms)"
 _BOOKKEEPING = re.compile(
@@ -62,10 +63,17 @@ def _constant_within_labels(values: np.ndarray, labels: pd.Series) -> np.ndarray
         block = values[rows]
         low, high = np.fmin.reduce(block), np.fmax.reduce(block)
         steady &= ~(low < high)
-        # A value seen once or twice is constant by chance.
-        seen = np.isfinite(block).sum(axis=0) >= max(3, len(rows) / 2)
+        # A value seen up to three times is constant by chance.
+        seen = np.isfinite(block).sum(axis=0) >= max(4, len(rows) / 2)
         levels.append(np.where(seen, low, np.nan))
-    return steady & (np.fmin.reduce(levels) < np.fmax.reduce(levels))
+    repeating = steady & (np.fmin.reduce(levels) < np.fmax.reduce(levels))
+    if repeating.any():
+        # Among a few samples, one of many rare genes has 0 in one class and 1 in the other.
+        is_extreme = (values == np.fmin.reduce(values)) | (values == np.fmax.reduce(values))
+        n_two_valued = (is_extreme.all(axis=0) & ~steady).sum()
+        if n_two_valued * 2.0 ** (1 - len(values)) > _BY_CHANCE:
+            return np.zeros_like(repeating)
+    return repeating
 
 
 def _is_running_number(values: np.ndarray) -> np.ndarray:

@@ -14,8 +14,6 @@ MissingCodes = Sequence[float] | Mapping[str, "MissingCodes"]
 
 
 def missing_codes(entry: DatasetSpec) -> MissingCodes:
-    if entry.blocks:
-        return {name: missing_codes(block) for name, block in entry.block_entries.items()}
     return [number for it in entry.missing if (number := as_number(str(it))) is not None]
 
 

@@ -14,13 +14,15 @@ from aggmap.datasets.builtin.unnamed import read_sklearn, read_unnamed
 from aggmap.datasets.classes import choose_samples
 from aggmap.datasets.covariates import read_batches, read_covariates
 from aggmap.datasets.design import check_test_sets, read_folds, read_groups, row_digests
-from aggmap.datasets.features import feature_groups, listed_features
-from aggmap.datasets.formats.registry import open_sheet
+from aggmap.datasets.features import display_names, feature_groups, listed_features
 from aggmap.datasets.in_order import name_in_order, read_unnamed_labels
 from aggmap.datasets.join import join_labels, read_labels
 from aggmap.datasets.leaks import refuse_leaks
 from aggmap.datasets.missing import blank_codes, missing_codes
-from aggmap.datasets.parsing.ids import check_id_key
+from aggmap.datasets.opening import (
+    open_labels,
+    open_tables,
+)
 from aggmap.datasets.parsing.limits import explain_memory_error
 from aggmap.datasets.parsing.sheet import NUMBERED
 from aggmap.datasets.record import Dataset
@@ -33,7 +35,9 @@ from aggmap.datasets.sources import (
     locate,
     remote_files,
 )
-from aggmap.datasets.tables import read_known_features, read_samples
+from aggmap.datasets.stacking import read_tables
+from aggmap.datasets.suspicions import find_suspicions
+from aggmap.datasets.tables import read_known_features
 from aggmap.datasets.transforms import apply_transform
 from aggmap.datasets.validation import (
     about_cohort,
@@ -43,7 +47,7 @@ from aggmap.datasets.validation import (
 )
 from aggmap.errors import InputError, listing
 from aggmap.files import sha256_of
-from aggmap.spec.dataset import DatasetSpec, Expected
+from aggmap.spec.dataset import DatasetSpec, Expected, matching_paths
 from aggmap.spec.parts import SOURCES
 
 
@@ -72,10 +76,12 @@ def _prepare(entry: DatasetSpec, downloads: Path) -> Dataset:
         samples.warnings.append(entry.caveat)
     if entry.drop_constant:
         _drop_constant_features(samples)
+    suspicions = []
     for block, own in each_block(samples, entry):
-        if own.table and not own.format:
+        if own.table and not own.has_built_in_format:
             refuse_leaks(block, labels, own)
             warn_of_lone_separators(block, labels, own)
+            suspicions += find_suspicions(block, labels, own)
     if entry.permute is not None:
         order = np.random.RandomState(entry.permute).permutation(samples.values.shape[1])
         samples.values = samples.values.iloc[:, order]
@@ -89,10 +95,11 @@ def _prepare(entry: DatasetSpec, downloads: Path) -> Dataset:
     groups = read_groups(samples, entry, table, folds)
     _check_expected(table, labels, entry.expect, samples.source)
     channels = locate(entry.feature_groups, entry, downloads) if entry.feature_groups else None
-    unlabelled = _read_unlabelled(entry, downloads, table, samples.notes)
+    unlabelled = _read_unlabelled(entry, downloads, table, samples)
     if len(empty := table.columns[table.isna().all()]):
         samples.notes.append(f"These features have no value in any sample: {listing(empty, 5)}.")
     blocks = block_of(table.columns) if entry.blocks else None
+    shown = samples.display_names
     dataset = Dataset(
         table=table,
         labels=labels.to_numpy(str),
@@ -104,12 +111,15 @@ def _prepare(entry: DatasetSpec, downloads: Path) -> Dataset:
         covariates=read_covariates(samples, entry),
         feature_groups=feature_groups(*channels, table.columns) if channels else blocks,
         unlabelled=unlabelled,
-        notes=samples.notes,
+        notes=samples.notes + suspicions,
+        suspicions=suspicions,
+        dialects=samples.dialects,
+        display_names={it: shown[it] for it in table.columns.tolist() if it in shown},
         warnings=samples.warnings,
         checksums=_checksums(entry, downloads) | samples.checksums,
         image_shape=samples.image_shape,
         feature_facts=samples.feature_facts,
-        missing_codes=missing_codes(entry),
+        missing_codes=samples.missing_codes,
         validation=cohorts,
         n_lost_features=n_features - table.shape[1],
     )
@@ -164,8 +174,8 @@ def read_new_samples(entry: DatasetSpec, features: Sequence[str]) -> pd.DataFram
     """
     assert entry.predict
     with explain_memory_error(entry.predict):
-        sheet = open_sheet(Path(entry.predict), entry.sheet, entry)
-        return read_known_features(sheet, entry, features)
+        files = [(Path(path), entry.sheet) for path in matching_paths(entry.predict)]
+        return pd.concat([read_known_features(it, features) for it in open_tables(files, entry)])
 
 
 def _read(
@@ -176,69 +186,45 @@ def _read(
         raise InputError(f"A dataset needs `label` and exactly one of {listing(SOURCES)}.")
     tables = [locate(file, entry, downloads) for file in entry.table]
     label_files = [locate(file, entry, downloads) for file in entry.labels]
-    if entry.format and entry.format != "smith":
+    if entry.has_built_in_format and entry.format != "smith":
         paths = ([path for path, _ in files] for files in (tables, label_files))
-        return read_unnamed(entry.format, *paths)
+        return read_unnamed(str(entry.format), *paths)
 
     def choose(features: pd.Index) -> list[str]:
         if not entry.features:
             return features.tolist()
         path, sheet = locate(entry.features, entry, downloads)
-        return (
-            ensembl_ids(path, features) if entry.format else listed_features(path, sheet, features)
-        )
+        if entry.format == "smith":
+            return ensembl_ids(path, features)
+        return listed_features(path, sheet, features)
 
-    sheets = [open_sheet(*file, entry, need_values=False) for file in label_files]
-    labels = known
-    if sheets and known is None:
-        labels = (
-            read_unnamed_labels(sheets) if entry.labels_in_order else read_labels(sheets, entry)
-        )
+    label_tables, labels = open_labels(label_files, entry), known
+    if label_tables and known is None:
+        sheets = [table.sheet for table in label_tables]
+        in_order = entry.labels_in_order
+        labels = read_unnamed_labels(sheets) if in_order else read_labels(label_tables, entry)
     if entry.firehose:
         archives = {cohort: downloads / firehose_path(cohort) for cohort in entry.firehose}
         samples = read_firehose(archives, choose)
     elif entry.sklearn:
         samples = read_sklearn(entry.sklearn)
-    elif entry.format:
+    elif entry.format == "smith":
         samples = read_smith(tables[0][0], entry.task)
     else:
         tables = [(downloads / geo_path(entry.geo), None)] if entry.geo else tables
-        parts = [open_sheet(*file, entry) for file in tables]
-        check_id_key([*parts, *sheets], entry)
-        samples = _stack_tables(
-            [read_samples(part, entry, labels, optional) for part in parts], entry
-        )
-    if entry.format or entry.firehose or entry.sklearn:
-        samples.values = blank_codes(samples.values, missing_codes(entry))
+        samples = read_tables(open_tables(tables, entry), label_tables, labels, entry, optional)
+    if entry.format == "smith" or entry.firehose or entry.sklearn:
+        samples.missing_codes = missing_codes(entry)
+        samples.values = blank_codes(samples.values, samples.missing_codes)
     if entry.features:
         samples.values = samples.values[choose(samples.values.columns)]
+    if entry.display_names:
+        file = locate(entry.display_names, entry, downloads)
+        samples.display_names |= display_names(*file, samples.values.columns)
     if labels is not None and known is None:
         labels = name_in_order(labels, samples) if entry.labels_in_order else labels
-        join_labels(samples, labels, sheets, entry)
+        join_labels(samples, labels, label_tables, entry)
     return samples
-
-
-def _stack_tables(parts: list[Samples], entry: DatasetSpec) -> Samples:
-    first, *others = parts
-    if not others:
-        return first
-    for other in others:
-        if len(odd := first.values.columns.symmetric_difference(other.values.columns)):
-            raise InputError(
-                f"{first.source} and {other.source} differ in {len(odd):,} features: "
-                f"{listing(odd)}. Give every table the same ones."
-            )
-    source = f"{first.source} and the tables after it"
-    values = pd.concat([part.values for part in parts])
-    named = zip(parts, map(str, entry.table), strict=True)
-    metadata = pd.concat([part.metadata.assign(file=name) for part, name in named]).fillna("")
-    if values.index.str.fullmatch(NUMBERED).all():
-        values.index = metadata.index = pd.Index([f"row {i + 1}" for i in range(len(values))])
-    if (repeated := values.index.duplicated()).any():
-        raise InputError(
-            f"{source} share the sample ids {listing(values.index[repeated])}. Rename them."
-        )
-    return Samples(source, values, metadata, [note for part in parts for note in part.notes])
 
 
 def _drop_constant_features(samples: Samples) -> None:
@@ -260,17 +246,20 @@ def _transformed(values: pd.DataFrame, entry: DatasetSpec, source: str) -> pd.Da
 
 
 def _read_unlabelled(
-    entry: DatasetSpec, downloads: Path, table: pd.DataFrame, notes: list[str]
+    entry: DatasetSpec, downloads: Path, table: pd.DataFrame, samples: Samples
 ) -> pd.DataFrame | None:
     """The further samples, less any of ``table``: through them, a map would see test samples."""
     if not entry.unlabelled:
         return None
-    sheet = open_sheet(*locate(entry.unlabelled, entry, downloads), entry)
-    extra = _transformed(read_known_features(sheet, entry, list(table)), entry, sheet.source)
+    (file,) = open_tables([locate(entry.unlabelled, entry, downloads)], entry)
+    values = blank_codes(read_known_features(file, list(table)), samples.missing_codes)
+    extra = _transformed(values, entry, file.sheet.source)
     same_id = extra.index.isin(table.index) & ~extra.index.str.fullmatch(NUMBERED)
     labelled = same_id | row_digests(extra).isin(row_digests(table))
     if labelled.any():
-        notes.append(f"Left out {labelled.sum():,} unlabelled samples that are also in the table.")
+        samples.notes.append(
+            f"Left out {labelled.sum():,} unlabelled samples that are also in the table."
+        )
     return None if labelled.all() else extra[~labelled]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from aggmap.archive import Arrays, StrPath, add_prefix, read_archive, strip_prefix, write_archive
+from aggmap.datasets.description import Description
 from aggmap.datasets.missing import MissingCodes
 
 # How samples are held out: by folds that we draw, by the dataset's own folds, by leaving out one
@@ -16,8 +17,7 @@ Design = Literal["cv", "folds", "cohorts", "fixed"]
 _KIND, _VERSION = "dataset", 2
 _JSON_FIELDS = (
     *("design", "notes", "warnings", "checksums", "image_shape", "feature_facts"),
-    "missing_codes",
-    "n_lost_features",
+    *("missing_codes", "n_lost_features", "dialects", "display_names", "suspicions"),
 )
 _TEXT_ARRAYS = ("labels", "groups", "folds", "feature_groups", "batches")
 
@@ -54,6 +54,12 @@ class Dataset:
         For each column under the entry's ``feature_facts``, its text for each feature.
     missing_codes : list of float, or one for each block
         The numbers that were read as missing values.
+    dialects : list of str
+        The tools whose files were recognised.
+    display_names : dict
+        By feature, the name under which it is shown, where it has one.
+    suspicions : list of str
+        Those of ``notes`` that suggest a fault in the table or its entry.
     batches : ndarray of str, shape (n_samples,), optional
         Each sample's site, plate or run.
     covariates : DataFrame of shape (n_samples, n_covariates), optional
@@ -78,10 +84,18 @@ class Dataset:
     image_shape: list[int] = field(default_factory=list)
     feature_facts: dict[str, dict[str, str]] = field(default_factory=dict)
     missing_codes: MissingCodes = field(default_factory=list)
+    dialects: list[str] = field(default_factory=list)
+    display_names: dict[str, str] = field(default_factory=dict)
+    suspicions: list[str] = field(default_factory=list)
     batches: np.ndarray | None = None
     covariates: pd.DataFrame | None = None
     validation: dict[str, "Dataset"] = field(default_factory=dict)
     n_lost_features: int = 0
+
+    @property
+    def description(self) -> Description:
+        """What was read. ``print`` it."""
+        return Description.of(self)
 
     @property
     def codes(self) -> np.ndarray:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from aggmap.datasets.missing import MissingCodes
 from aggmap.datasets.parsing.grid import refuse_unsaved_formulas
 from aggmap.datasets.parsing.names import require_name
 
@@ -19,8 +20,12 @@ class Samples:
     values : DataFrame of shape (n_samples, n_features)
     metadata : DataFrame of shape (n_samples, n_columns)
         Text, "" where unknown.
-    notes, warnings, checksums, image_shape, feature_facts
+    notes, warnings, checksums, image_shape, feature_facts, missing_codes, dialects, display_names
         As in `Dataset`, so far as they are known yet.
+    dropped : list of str
+        The names that the entry's ``drop`` removed.
+    default_group : str, optional
+        The column that serves as ``group`` unless the entry has that key.
     """
 
     source: str
@@ -31,6 +36,11 @@ class Samples:
     checksums: dict[str, str] = field(default_factory=dict)
     image_shape: list[int] = field(default_factory=list)
     feature_facts: dict[str, dict[str, str]] = field(default_factory=dict)
+    missing_codes: MissingCodes = field(default_factory=list)
+    dialects: list[str] = field(default_factory=list)
+    display_names: dict[str, str] = field(default_factory=dict)
+    dropped: list[str] = field(default_factory=list)
+    default_group: str | None = None
 
     def column(self, name: object, key: str) -> pd.Series:
         """The metadata that the entry's ``key`` names. If no column is "sample", the ids are."""

@@ -87,4 +87,5 @@ def _parts(entry: DatasetSpec) -> list[DatasetSpec]:
 
 def _named_paths(entry: DatasetSpec) -> list[str]:
     files = [*entry.table, *entry.labels, entry.features, entry.feature_groups, entry.unlabelled]
+    files.append(entry.display_names)
     return [file.path for file in files if file]

@@ -4,11 +4,12 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from aggmap.datasets.duplicates import merge_duplicates, one_row_each, settle_duplicates
+from aggmap.datasets.matching import pair_mangled, prefix_ids
 from aggmap.datasets.missing import blank_codes, missing_codes, missing_words
+from aggmap.datasets.opening import Table
 from aggmap.datasets.parsing.ids import (
     PATIENT_NAME,
     id_column,
@@ -16,9 +17,17 @@ from aggmap.datasets.parsing.ids import (
     name_rows,
     numeric_id_note,
 )
-from aggmap.datasets.parsing.names import extract, find_name, matching_names, require_name
+from aggmap.datasets.parsing.names import extract, find_name, require_name
 from aggmap.datasets.parsing.sheet import Sheet
 from aggmap.datasets.samples import Samples
+from aggmap.datasets.selection import (
+    drop_annotations,
+    drop_listed,
+    left_out,
+    matching_features,
+    matching_samples,
+    one_rank,
+)
 from aggmap.errors import InputError, listing, suggestion
 from aggmap.spec.dataset import DatasetSpec
 
@@ -26,32 +35,34 @@ TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|mean|average):?")
 
 
 def read_samples(
-    sheet: Sheet, entry: DatasetSpec, labels: pd.DataFrame | None, optional: Sequence[str] = ()
+    table: Table, labels: pd.DataFrame | None, optional: Sequence[str] = ()
 ) -> Samples:
     """Split a table into features and metadata. ``labels`` is the label file, indexed by id.
 
     The table may lack the ``optional`` ones among the columns that the entry names.
     """
+    sheet, entry, notes = table.sheet, table.entry, list(table.notes)
     ids = None if labels is None else labels.index
     samples_in = sheet.samples_in or entry.samples_in or _orientation(sheet, entry, ids)
     elsewhere = [*([] if labels is None else labels), "sample", "file", *optional]
     elsewhere += [] if sheet.metadata is None else list(sheet.metadata)
-    notes = []
+    shown = _display_names(table, samples_in)
     if samples_in == "columns" or not lacks_ids(sheet, entry, ids):
         sheet = name_rows(sheet, entry)
         if samples_in == "rows":
             notes += numeric_id_note(sheet)
-    about_features = {}
+    facts = {}
     if samples_in == "columns":
-        for name in entry.feature_facts:
-            column = require_name(
-                name, sheet.columns.index, "feature_facts", _no_column_phrase(sheet)
-            )
-            about_features[column] = sheet.text(column)
-        sheet = sheet.without(list(about_features)).transposed()
+        facts = _feature_facts(sheet, entry)
+        sheet = sheet.without(list(facts)).transposed()
 
     patients = _patient_columns(_with_sample_ids(sheet, entry), entry)
-    sheet = _with_sample_ids(_drop(sheet, entry, elsewhere, notes), entry)
+    listed = drop_listed(sheet, entry, [*elsewhere, *table.header])
+    if dropped := left_out(sheet, listed):
+        notes.append(f"Left out {len(dropped):,} under `drop`: {listing(dropped, 5)}.")
+    sheet = matching_samples(drop_annotations(listed, table), entry)
+    others = left_out(listed, sheet)
+    sheet = _without_unlisted_repeats(_with_sample_ids(sheet, entry), entry, ids)
     described = [
         require_name(
             name, [*sheet.columns.index, *elsewhere], key, _no_column_phrase(sheet, labels)
@@ -59,6 +70,81 @@ def read_samples(
         for key, name in entry.sample_columns.items()
     ]
     sheet = settle_duplicates(sheet, entry, notes)
+    features = matching_features(sheet.without(described), entry)
+    if others := others + left_out(sheet.without(described), features):
+        notes.append(f"Left out, as no samples or features: {listing(others, 8)}.")
+    features = one_rank(features, entry, notes)
+    n_files = (len(entry.table) if entry.value_column is None else 1) + bool(entry.unlabelled)
+    return Samples(
+        sheet.source,
+        _values(features, entry, notes, only_file=n_files < 2),
+        _metadata(sheet, described, patients),
+        notes,
+        feature_facts=facts,
+        missing_codes=missing_codes(entry),
+        display_names={
+            name: shown[offset]
+            for name, offset in features.columns[::-1].items()
+            if shown.get(offset, name) != name
+        },
+        dropped=dropped,
+    )
+
+
+def read_known_features(table: Table, features: Sequence[str]) -> pd.DataFrame:
+    """The values of ``features``, whichever way round the table is. All else is ignored."""
+    sheet, entry = table.sheet, table.entry
+    wanted, known = pd.Index(features), set(features)
+    name_column = max(
+        sheet.columns.index[:10].unique(), key=lambda it: _count_matches(sheet, it, known)
+    )
+    in_columns = "columns" in (sheet.samples_in, table.optional_keys.samples_in)
+    if in_columns and table.optional_keys.id:
+        name_column = id_column(sheet, entry)
+    in_header = wanted.isin(sheet.columns.index).sum()
+    if in_columns or _count_matches(sheet, name_column, known) > in_header:
+        sheet = name_rows(sheet, DatasetSpec(id=[name_column])).transposed()
+        sheet = drop_listed(sheet, entry, None)
+        described = [find_name(name, sheet.rows.index) for name in entry.feature_facts]
+        sheet = sheet.select(rows=~sheet.rows.index.isin(described))
+    elif not lacks_ids(sheet, entry, None, known):
+        sheet = sheet.named_by(id_column(sheet, entry, known))
+    sheet = drop_annotations(sheet.select(rows=~sheet.rows.index.str.fullmatch(TOTAL)), table)
+    sheet = _with_sample_ids(matching_samples(sheet, entry), entry)
+    if entry.duplicates == "number":
+        sheet = settle_duplicates(sheet, entry, [])
+    if len(missing := wanted.difference(sheet.columns.index, sort=False)):
+        raise InputError(
+            f"{sheet.source} lacks {len(missing):,} of the {len(wanted):,} features: "
+            f"{listing(missing)}. Add them under these names; their cells may be empty."
+        )
+    sheet = settle_duplicates(sheet.select(columns=sheet.columns.index.isin(wanted)), entry, [])
+    return _values(sheet.select(columns=wanted), entry, [], only_file=False)
+
+
+def _display_names(table: Table, samples_in: str) -> dict[int, str]:
+    """By the offset of each feature's row."""
+    if samples_in == "rows" and table.entry.display_column:
+        raise InputError(
+            f"{table.sheet.source} has its samples in rows, so no column names its features. In "
+            "place of `display_column`, give a file under `display_names`."
+        )
+    if samples_in == "rows" or (column := table.display_column) is None:
+        return {}
+    pairs = zip(table.sheet.rows.tolist(), table.sheet.text(column).tolist(), strict=True)
+    return {offset: name for offset, name in pairs if name.casefold() not in ("", "na")}
+
+
+def _feature_facts(sheet: Sheet, entry: DatasetSpec) -> dict[str, dict[str, str]]:
+    lack = _no_column_phrase(sheet)
+    names = (
+        require_name(it, sheet.columns.index, "feature_facts", lack) for it in entry.feature_facts
+    )
+    first = ~sheet.rows.index.duplicated()
+    return {name: sheet.text(name)[first].to_dict() for name in names}
+
+
+def _metadata(sheet: Sheet, described: list[str], patients: pd.DataFrame) -> pd.DataFrame:
     metadata = pd.DataFrame(
         {name: sheet.text(name).to_numpy() for name in described if name in sheet.columns},
         sheet.rows.index.rename(None),
@@ -70,39 +156,15 @@ def read_samples(
         if further is not None:
             further = further[~further.index.duplicated()]
             metadata = metadata.join(further.drop(columns=list(metadata), errors="ignore"))
-    n_files = len(entry.table) + bool(entry.unlabelled)
-    features = _matching_features(sheet.without(described), entry)
-    values = _values(features, entry, notes, only_file=n_files < 2)
-    facts = {
-        name: text[~text.index.duplicated()].to_dict() for name, text in about_features.items()
-    }
-    return Samples(sheet.source, values, metadata, notes, feature_facts=facts)
+    return metadata.fillna("")
 
 
-def read_known_features(sheet: Sheet, entry: DatasetSpec, features: Sequence[str]) -> pd.DataFrame:
-    """The values of ``features``, whichever way round the table is. All else is ignored."""
-    wanted = pd.Index(features)
-    known = set(features)
-    name_column = max(
-        sheet.columns.index[:10].unique(), key=lambda it: _count_matches(sheet, it, known)
-    )
-    if _count_matches(sheet, name_column, known) > wanted.isin(sheet.columns.index).sum():
-        sheet = _drop(name_rows(sheet, DatasetSpec(id=[name_column])).transposed(), entry, None, [])
-        described = [find_name(name, sheet.rows.index) for name in entry.feature_facts]
-        sheet = sheet.select(rows=~sheet.rows.index.isin(described))
-    elif not lacks_ids(sheet, entry, None, known):
-        sheet = sheet.named_by(id_column(sheet, entry, known))
-    sheet = sheet.select(rows=~sheet.rows.index.str.fullmatch(TOTAL))
-    sheet = _with_sample_ids(sheet, entry)
-    if entry.duplicates == "number":
-        sheet = settle_duplicates(sheet, entry, [])
-    if len(missing := wanted.difference(sheet.columns.index, sort=False)):
-        raise InputError(
-            f"{sheet.source} lacks {len(missing):,} of the {len(wanted):,} features: "
-            f"{listing(missing)}. Add them under these names; their cells may be empty."
-        )
-    sheet = settle_duplicates(sheet.select(columns=sheet.columns.index.isin(wanted)), entry, [])
-    return _values(sheet.select(columns=wanted), entry, [], only_file=False)
+def _without_unlisted_repeats(sheet: Sheet, entry: DatasetSpec, ids: pd.Index | None) -> Sheet:
+    """Every plate has the same controls. Without a label, they are set aside in any case."""
+    names = sheet.rows.index
+    if ids is None or entry.join_on is not None or not names.isin(ids).any():
+        return sheet
+    return sheet.select(rows=~names.duplicated() | prefix_ids(names, ids).isin(ids))
 
 
 def _patient_columns(sheet: Sheet, entry: DatasetSpec) -> pd.DataFrame:
@@ -120,15 +182,21 @@ def _count_matches(sheet: Sheet, column: str, names: Collection[str]) -> int:
     return len(set(sheet.text(column).tolist()).intersection(names))
 
 
+def _count_respelt(names: pd.Index, ids: pd.Index, entry: DatasetSpec) -> int:
+    if entry.join_on_prefix:
+        return prefix_ids(names, ids).isin(ids).sum()
+    return len(pair_mangled(names, ids)) + len(pair_mangled(ids, names))
+
+
 def _orientation(sheet: Sheet, entry: DatasetSpec, ids: pd.Index | None) -> str:
     corner = id_column(sheet, entry)
     header, side = sheet.columns.index, pd.Index(sheet.text(corner))
     if ids is not None and entry.join_on is None:
         what = "the label file's sample ids"
-        across, down = (
-            extract(entry.id_pattern, names).isin(ids).sum()
-            for names in (header.drop(corner), side)
-        )
+        axes = [extract(entry.id_pattern, names) for names in (header.drop(corner), side)]
+        across, down = (names.isin(ids).sum() for names in axes)
+        if not across and not down:
+            across, down = (_count_respelt(names, ids, entry) for names in axes)
         if corner in ids and corner not in side and (across or down):
             lacking = "a header row" if down else "a first column"
             raise InputError(
@@ -142,6 +210,11 @@ def _orientation(sheet: Sheet, entry: DatasetSpec, ids: pd.Index | None) -> str:
         name = entry.label if entry.join_on is None else entry.join_on
         what = f"{str(name)!r}"
         across, down = find_name(name, side) is not None, find_name(name, header) is not None
+        if not across and not down and name == "sample":
+            raise InputError(
+                f"{sheet.source}: to take the samples' names as labels, say where they are, with "
+                "`samples_in: rows` or `samples_in: columns`."
+            )
         if not across and not down:
             raise InputError(
                 f"{sheet.source} has no column or row {what}. {suggestion(name, [*header, *side])} "
@@ -153,41 +226,6 @@ def _orientation(sheet: Sheet, entry: DatasetSpec, ids: pd.Index | None) -> str:
             "Set `samples_in: rows` or `samples_in: columns`."
         )
     return "columns" if across else "rows"
-
-
-def _drop(sheet: Sheet, entry: DatasetSpec, elsewhere: list[str] | None, notes: list[str]) -> Sheet:
-    """Remove the rows and columns under ``drop``. Each must be here or ``elsewhere``, if given."""
-    others = [str(sheet.rows.index.name), str(sheet.columns.index.name), *(elsewhere or ())]
-    # These are no features anyway, and are still needed.
-    used = {find_name(name, sheet.columns.index) for name in entry.sample_columns.values()}
-    ids = extract(entry.id_pattern, sheet.rows.index)
-    features: list[str] = []
-    dropped = np.zeros(len(ids), bool)
-    for name in entry.drop:
-        if found := matching_names(name, sheet.columns.index):
-            features += [it for it in found if it not in used]
-        elif found := matching_names(name, sheet.rows.index.append(ids)):
-            dropped |= sheet.rows.index.isin(found) | ids.isin(found)
-        elif elsewhere is not None and not matching_names(name, pd.Index(others)):
-            names = [*sheet.columns.index, *sheet.rows.index, *others]
-            require_name(name, names, "drop", _no_column_phrase(sheet))
-    if names := [*dict.fromkeys(features), *sheet.rows.index[dropped]]:
-        notes.append(f"Left out {len(names):,} under `drop`: {listing(names, 5)}.")
-    return sheet.without(features).select(rows=~dropped)
-
-
-def _matching_features(sheet: Sheet, entry: DatasetSpec) -> Sheet:
-    """The columns in whose names ``feature_pattern`` is found."""
-    try:
-        pattern = re.compile(entry.feature_pattern)
-    except re.error as error:
-        raise InputError(f"`feature_pattern` is no regular expression: {error}.") from None
-    matches = [bool(pattern.search(name)) for name in sheet.columns.index]
-    if matches and not any(matches):
-        raise InputError(
-            f"{sheet.source}: `feature_pattern` matches none of {listing(sheet.columns.index, 5)}."
-        )
-    return sheet.select(columns=matches)
 
 
 def _values(sheet: Sheet, entry: DatasetSpec, notes: list[str], only_file: bool) -> pd.DataFrame:

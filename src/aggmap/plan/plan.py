@@ -15,6 +15,7 @@ from aggmap.plan.experiments import DatasetRun, Measurement, plan_runs
 from aggmap.plan.paths import WorkPaths
 from aggmap.spec.base import own_file
 from aggmap.spec.cell import Cell, MapFit, Task
+from aggmap.spec.dataset import matching_paths
 from aggmap.spec.digest import settings_digest
 
 
@@ -217,7 +218,7 @@ def dataset_files(task: Task) -> list[str]:
 
 
 def predict_files(task: Task) -> list[str]:
-    return [task.entry.predict] if task.entry.predict else []
+    return matching_paths(task.entry.predict) if task.entry.predict else []
 
 
 def method_files(cell: Cell) -> list[str]:

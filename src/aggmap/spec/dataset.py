@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, Literal, Self
+from glob import glob
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, field_validator, model_validator
 
@@ -38,10 +40,16 @@ Cohort = Annotated[str, Matching(r"^[A-Z]+$", "a TCGA cohort such as BRCA.")]
 InnerPath = Annotated[str, Matching(r"^\w[^/]*(/\w[^/]*)*$", "a path within the downloads folder.")]
 Sha256 = Annotated[str, Matching(r"^[0-9a-f]{64}$", "a SHA-256 or null.")]
 
+# The readers of built-in sets whose files are no ordinary tables.
+BUILT_IN_FORMATS = ("idx", "islp", "abundance", "smith")
+Rank = Literal["kingdom", "phylum", "class", "order", "family", "genus", "species", "strain"]
+RANKS = get_args(Rank)
+Position = Annotated[int, Field(ge=1)]
+
 # The keys that leave the prepared table as it is.
 AFTER_PREPARING = (
     *("title", "credit", "predict", "layout", "max_features", "min_variance"),
-    *("extrapolate", "pictures_only", "published", "omics", "min_detected", "impute"),
+    *("extrapolate", "pictures_only", "published", "omics", "min_detected"),
 )
 
 
@@ -54,6 +62,23 @@ class File(ShortSpec):
 
     def __str__(self) -> str:
         return self.path if self.sheet is None else f"{self.path}:{self.sheet}"
+
+
+def matching_paths(path: str) -> list[str]:
+    """The files that the wildcard ``*`` matches, sorted, or else the path as it is."""
+    if "*" not in path or Path(path).exists():
+        return [path]
+    return sorted(glob(path)) or [path]  # noqa: PTH207 (Path.glob takes no absolute pattern)
+
+
+class Long(Spec):
+    """The columns of a table that has a row for each sample and feature."""
+
+    sample: Name | None = key("The samples. By default, the first column that is named like ids.")
+    feature: Names = key(
+        "The features, then any columns that tell namesakes apart.", ..., min_length=1
+    )
+    value: Name = key("The values.", ...)
 
 
 class Download(Spec):
@@ -156,6 +181,11 @@ class DatasetSpec(Spec):
 
     # How to read them
     sheet: Name | None = key("The sheet of a workbook that has several.")
+    header: Position | str | None = key("The table's header: its row's number, or its first cell.")
+    long: Long | None = key("The columns of a table with a row for each sample and feature.")
+    value_column: Position | str | None = key(
+        "Each file is one sample, and this column, by name or position, holds its values."
+    )
     samples_in: Literal["rows", "columns"] | None = key(
         "How the table lies, where the labels or their ids do not show it."
     )
@@ -166,12 +196,16 @@ class DatasetSpec(Spec):
     id_pattern: str | None = key(
         "A regular expression whose first group is the id within a sample's name in the table."
     )
+    sample_pattern: str = key(
+        "A regular expression. Only names in which it is found are samples.", ""
+    )
     missing: Names = key('Further values that mean "not measured". Text may hold wildcards.', [])
     duplicates: Literal["refuse", "first", "sum", "mean", "number"] = key(
         "What to do with a sample or feature name that occurs again.", "refuse"
     )
-    format: Literal["idx", "islp", "abundance", "smith"] | None = key(
-        "The reader of a built-in set whose files are no ordinary tables."
+    format: str | None = key(
+        "A dialect such as maxquant, which is otherwise recognised; `plain` for none. Or the "
+        "reader of a built-in set whose files are no ordinary tables."
     )
     task: str = key("With `format: smith`, the task, such as BRCA_stage.", "")
 
@@ -190,6 +224,9 @@ class DatasetSpec(Spec):
     ) = key("The labels to keep, or each class with its labels. Of two, the last is positive.")
     join_on: Name | None = key(
         "The table's column that the label file's ids match, if not the sample ids."
+    )
+    join_on_prefix: bool = key(
+        "The label file has a row a patient, and each sample's id starts with its patient's.", False
     )
     labels_in_order: bool = key(
         "Downloaded labels have no ids, and follow the order of the samples.", False
@@ -222,6 +259,12 @@ class DatasetSpec(Spec):
     # Features
     drop: Names = key("Columns or rows of the table to leave out; * and ? are wildcards.", [])
     drop_constant: bool = key("Leave out the features that have one value in all samples.", False)
+    drop_where: dict[Name, Names] = key(
+        "Leave out the file's rows that have one of these values in one of these columns.", {}
+    )
+    rank: Rank | None = key("Of taxa that are listed beside their parents, the rank to keep.")
+    display_column: Names = key("The column of the names under which features are shown.", [])
+    display_names: File | None = key("A file of features and the names under which they are shown.")
     keep: Names = key("Real features that look like an id or the label.", [])
     features: File | None = key("A file that lists the only features to use.")
     feature_pattern: str = key(
@@ -313,6 +356,10 @@ class DatasetSpec(Spec):
         return Detection(self.min_detected, self.impute, *(logs[-1] if logs else (None, 0)))
 
     @property
+    def has_built_in_format(self) -> bool:
+        return self.format in BUILT_IN_FORMATS
+
+    @property
     def id_columns(self) -> list[Name]:
         return self.id or []
 
@@ -348,6 +395,15 @@ class DatasetSpec(Spec):
         keys = {name: value for name, value in given.items() if value is not None}
         return with_filters_in_blocks(keys) if are_parts(keys.get("blocks")) else keys
 
+    @field_validator("table")
+    @classmethod
+    def _expand_wildcards(cls, files: list[File]) -> list[File]:
+        return [
+            file.model_copy(update={"path": path})
+            for file in files
+            for path in matching_paths(file.path)
+        ]
+
     @field_validator("id_pattern")
     @classmethod
     def _check_pattern(cls, pattern: str) -> str:
@@ -375,6 +431,8 @@ class DatasetSpec(Spec):
                 "`labels_in_order` is for public files under `labels` and `download`, whose "
                 "checksums fix their order. Give your own label file a column of sample ids."
             )
+        if self.long and self.value_column is not None:
+            raise ValueError("give `long` or `value_column`, not both.")
         if self.join_on is not None and not self.labels:
             raise ValueError("`join_on` needs a file under `labels`.")
         if (found := self.detection) and found.impute == "zero" and not found.has_zero:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import chain
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from aggmap.datasets.parsing.grid import TEXT, Grid
 from aggmap.datasets.parsing.names import clean_text
 from aggmap.datasets.parsing.sheet import Sheet
 from aggmap.errors import InputError
@@ -28,23 +27,10 @@ def matrix_sheet(
     """From ``values`` of shape (n_samples, n_features), with the features in rows."""
     if values.shape != (len(samples), len(features)):
         raise ValueError("its matrix and its names differ in size")
-    described = {"feature": features, **about_features}
-    text = [(name, pa.array(cells, TEXT)) for name, cells in described.items()]
-    numbers = zip(samples, map(pa.array, values), strict=True)
-    grid = Grid.from_columns(source, chain(text, numbers))
-    # By position: a column that describes features may be called as a sample is.
-    names, n_described = grid.row(0), len(described)
-    rows = pd.Series(np.arange(1, grid.shape[0]) * grid.shape[1])
-    columns = pd.Series(np.arange(len(names)), names)
-    return Sheet(
-        grid,
-        rows,
-        columns.iloc[[0, *range(n_described, len(names))]],
-        samples_in="columns",
-        metadata=pd.DataFrame(about_samples, names[n_described:], dtype=str),
-        annotations=columns.iloc[1:n_described],
-        dialect=dialect,
-    )
+    columns = zip(samples, map(pa.array, values), strict=True)
+    sheet = Sheet.from_columns(source, features, columns, about_features)
+    metadata = pd.DataFrame(about_samples, sheet.columns.index[1:], dtype=str)
+    return replace(sheet, metadata=metadata, dialect=dialect)
 
 
 def texts(values: Any) -> list[str]:

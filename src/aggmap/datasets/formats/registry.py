@@ -20,10 +20,9 @@ from aggmap.datasets.formats.r import read_r
 from aggmap.datasets.formats.text import read_lines, split_cells
 from aggmap.datasets.formats.workbook import is_workbook, read_workbook
 from aggmap.datasets.parsing.grid import Grid
-from aggmap.datasets.parsing.header import find_table
 from aggmap.datasets.parsing.sheet import Sheet
 from aggmap.errors import InputError
-from aggmap.spec.dataset import DatasetSpec, Name
+from aggmap.spec.dataset import Name
 
 Recogniser = Callable[[Path], bool]
 Reader = Callable[[Path, Name | None], Grid | Sheet]
@@ -57,29 +56,14 @@ FORMATS: list[tuple[Recogniser, Reader]] = [
 ]
 
 
-def open_sheet(
-    path: Path, sheet: Name | None, entry: DatasetSpec, need_values: bool = True
-) -> Sheet:
-    """A file's table. Only a file of labels, which does not ``need_values``, may have none."""
-    table = _read(path, sheet)
-    if isinstance(table, Grid):
-        expected = [name for name in (entry.label, *entry.id_columns) if name is not None]
-        return read_gct(table) if is_gct(table) else find_table(table, expected)
-    if need_values and table.rows.empty:
-        raise InputError(
-            f"{path} holds no values, as is usual for sequencing series. Name the series' "
-            "supplementary table under `table`, and this file under `labels`."
-        )
-    return table
+def read_file(path: Path, sheet: Name | None) -> Grid | Sheet:
+    with explain_read_errors(path):
+        reader = next((reader for recognises, reader in FORMATS if recognises(path)), _read_text)
+        content = reader(path, sheet)
+    return read_gct(content) if isinstance(content, Grid) and is_gct(content) else content
 
 
 def read_grid(path: Path, sheet: Name | None) -> Grid:
     """A file's cells, for a file that need have no header."""
-    table = _read(path, sheet)
-    return table if isinstance(table, Grid) else table.grid
-
-
-def _read(path: Path, sheet: Name | None) -> Grid | Sheet:
-    with explain_read_errors(path):
-        reader = next((reader for recognises, reader in FORMATS if recognises(path)), _read_text)
-        return reader(path, sheet)
+    content = read_file(path, sheet)
+    return content if isinstance(content, Grid) else content.grid

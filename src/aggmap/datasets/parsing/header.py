@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from aggmap.datasets.parsing.grid import Grid, refuse_unsaved_formulas
-from aggmap.datasets.parsing.names import find_name
+from aggmap.datasets.parsing.names import find_name, require_name
 from aggmap.datasets.parsing.sheet import Sheet
 from aggmap.errors import InputError
 
@@ -45,6 +45,16 @@ def find_table(grid: Grid, expected: Sequence[object] = (), header: int | None =
     columns = pd.Series(used, [names[i] or f"column {i + 1}" for i in used])
     rows = pd.Series(body * grid.shape[1], [f"row {i + 1}" for i in range(len(body))])
     return Sheet(grid, rows, columns)
+
+
+def named_header_row(grid: Grid, header: int | str) -> int:
+    """The row that the entry's ``header`` names by its number, from 1, or by its first cell."""
+    if isinstance(header, int):
+        if header > grid.shape[0]:
+            raise InputError(f"{grid.source} has {grid.shape[0]:,} rows, fewer than `header`.")
+        return header - 1
+    side = grid.text(np.arange(grid.shape[0]) * grid.shape[1])
+    return side.index(require_name(header, side, "header", f"{grid.source} has no row"))
 
 
 def _header_row(grid: Grid, counts: np.ndarray, expected: Sequence[object]) -> int:

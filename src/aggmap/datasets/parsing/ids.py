@@ -1,11 +1,11 @@
 """Which column of a file names its rows."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 import pandas as pd
 
-from aggmap.datasets.parsing.names import as_number, find_name, require_name
+from aggmap.datasets.parsing.names import as_number, find_name
 from aggmap.datasets.parsing.sheet import UNNAMED, Sheet
 from aggmap.errors import InputError
 from aggmap.spec.dataset import DatasetSpec
@@ -19,22 +19,13 @@ _PERSON = r"(patient|subject|donor|participant|individual|person|volunteer|anima
 # Not "patient_age" or "age of patient", which repeat by chance.
 PATIENT_NAME = re.compile(
     rf"(?i)({_PERSON}s?|.*{_PERSON}{_SUFFIX}|(case|family|host|pat|pt|u?subj){_SUFFIX}|mrn|pid)"
-    r"(_ch\d)?"
+    r"(_ch\d)?|(?-i:RID|PTID|eid|f\.eid)"  # ADNI and UK Biobank; EID is a family of genes
 )
 # As people, spreadsheets, R and pandas head a running number.
 _COUNTER_NAME = re.compile(
     r"(?i)(row|line|serial|s|sl|sr)?[ _./]*(#|n|no|nr|num|number)\.?|row|index|order|x|v1|\.\.\.1"
 )
 _FRACTION = r"[-+]?(\d*[.,]\d*[1-9]\d*([eE][-+]?\d+)?|\d+[eE]-\d+)"
-
-
-def check_id_key(sheets: Sequence[Sheet], entry: DatasetSpec) -> None:
-    """Refuse an ``id`` that no file has: falling back on first columns would hide the typo."""
-    columns = [name for sheet in sheets for name in sheet.columns.index]
-    columns += [name for sheet in sheets if sheet.metadata is not None for name in sheet.metadata]
-    sources = " or ".join(dict.fromkeys(sheet.source for sheet in sheets))
-    for name in entry.id_columns:
-        require_name(name, columns, "id", f"{sources}: there is no column")
 
 
 def id_column(sheet: Sheet, entry: DatasetSpec, features: Collection[str] = ()) -> str:

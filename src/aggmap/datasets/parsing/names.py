@@ -1,10 +1,13 @@
 """Names in a config against names in a file, where YAML has read some as numbers or booleans."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from unicodedata import normalize
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from aggmap.errors import InputError, suggestion
 
@@ -52,9 +55,12 @@ def as_number(text: str) -> float | None:
         return None
 
 
-def wildcard_pattern(text: str) -> str:
-    """A regular expression for ``*`` and ``?``. Brackets stay literal, as in "[M+H]+"."""
-    return re.escape(text).replace(r"\*", ".*").replace(r"\?", ".")
+def match_wildcards(cells: pa.Array, patterns: Sequence[str]) -> np.ndarray:
+    """Which cells match any pattern. Only ``*`` and ``?`` are special, so "[M+H]+" is itself."""
+    if {"*", "?"}.isdisjoint("".join(patterns)):
+        return np.asarray(pc.is_in(cells, pa.array(patterns, cells.type)), bool)
+    either = "|".join(map(re.escape, patterns)).replace(r"\*", ".*").replace(r"\?", ".")
+    return np.asarray(pc.match_substring_regex(cells, f"^({either})$"), bool)
 
 
 def matching_names(name: object, choices: pd.Index) -> list[str]:
@@ -63,7 +69,8 @@ def matching_names(name: object, choices: pd.Index) -> list[str]:
         return [found]
     if not isinstance(name, str) or {"*", "?"}.isdisjoint(name):
         return []
-    return list(filter(re.compile(wildcard_pattern(clean_text(name))).fullmatch, choices.tolist()))
+    cells = pa.array(choices.tolist(), pa.string())
+    return choices[match_wildcards(cells, [clean_text(name)])].tolist()
 
 
 def extract(pattern: str | None, names: pd.Index) -> pd.Index:

@@ -66,6 +66,10 @@ def parse_numbers(
     raise AmbiguousError(int(differing.argmax()))
 
 
+def count_present(cells: pa.Array) -> int:
+    return len(cells) - _is_missing(cells).true_count
+
+
 def _parse(cells: pa.Array, mark: str, thousands: str) -> np.ndarray:
     cells = pc.if_else(_is_missing(cells), None, cells)
     with suppress(pa.ArrowInvalid):  # most files need no regular expression

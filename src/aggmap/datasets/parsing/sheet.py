@@ -1,9 +1,10 @@
 """A file's table, whose cells are reached by the names of their rows and columns."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -11,9 +12,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from aggmap.datasets.parsing.grid import Grid, refuse_unsaved_formulas
-from aggmap.datasets.parsing.names import wildcard_pattern
-from aggmap.datasets.parsing.numbers import AmbiguousError, NotNumbersError, parse_numbers
+from aggmap.datasets.parsing.grid import TEXT, Grid, refuse_unsaved_formulas
+from aggmap.datasets.parsing.names import clean_text, match_wildcards
+from aggmap.datasets.parsing.numbers import (
+    AmbiguousError,
+    NotNumbersError,
+    count_present,
+    parse_numbers,
+)
 from aggmap.errors import InputError, listing
 
 # The names that columns and rows get where the file gives them none.
@@ -50,6 +56,33 @@ class Sheet:
     annotations: pd.Series | None = None
     dialect: str | None = None
 
+    @classmethod
+    def from_columns(
+        cls,
+        source: str,
+        features: Iterable[str],
+        samples: Iterable[tuple[str, pa.Array]],
+        about_features: Mapping[str, Iterable[str]],
+        separator: str | None = None,
+    ) -> Self:
+        """From each sample's name and values. ``about_features`` become the annotations."""
+        text = [("feature", features), *about_features.items()]
+        described = [(name, pa.array(list(cells), TEXT)) for name, cells in text]
+        grid = replace(Grid.from_columns(source, chain(described, samples)), separator=separator)
+        n_rows, width = grid.shape
+        columns = pd.Series(np.arange(width), grid.row(0))
+        return cls(
+            grid,
+            rows=pd.Series(np.arange(1, n_rows) * width),
+            columns=columns.iloc[[0, *range(len(text), width)]],
+            samples_in="columns",
+            annotations=columns.iloc[1 : len(text)],
+        )
+
+    @property
+    def annotation_names(self) -> list[str]:
+        return [] if self.annotations is None else self.annotations.index.tolist()
+
     @property
     def source(self) -> str:
         return self.grid.source
@@ -80,12 +113,20 @@ class Sheet:
         rows = self.rows.set_axis(pd.Index(names, name=column))
         return replace(self, rows=rows).without([column])
 
-    def text(self, column: str) -> pd.Series:
-        offsets = self.columns.loc[[column]]
+    def cells(self, column: str) -> pa.Array:
+        """One of the columns or of the annotations."""
+        among = self.columns
+        if self.annotations is not None and column not in among:
+            among = self.annotations
+        offsets = among.loc[[column]]
         if len(offsets) > 1:
             raise InputError(f"{self.source} has {column!r} more than once. Rename all but one.")
-        cells = self.grid.text(self.rows.to_numpy() + offsets.iloc[0])
-        return pd.Series(cells, self.rows.index, dtype=str)
+        return self.grid.cells.take(self.rows.to_numpy() + offsets.iloc[0])
+
+    def text(self, column: str) -> pd.Series:
+        coded = self.cells(column).dictionary_encode()  # a long table repeats its names
+        distinct = pa.array(map(clean_text, coded.dictionary.to_pylist()), TEXT)
+        return pd.Series(pd.array(distinct.take(coded.indices), str), self.rows.index)
 
     def numbers(
         self, decimal: str | None, missing: Sequence[str] = (), *, only_file: bool
@@ -131,8 +172,7 @@ class Sheet:
             rows = self.rows.to_numpy()[start : start + step]
             cells = self.grid.cells.take(np.add.outer(rows, self.columns.to_numpy()).ravel())
             if missing:
-                words = f"^({'|'.join(map(wildcard_pattern, missing))})$"
-                cells = pc.if_else(pc.match_substring_regex(cells, words), "", cells)
+                cells = pc.if_else(match_wildcards(cells, missing), "", cells)
             yield cells
 
     def _quote_cell(self, position: int) -> str:
@@ -148,9 +188,13 @@ class Sheet:
         # Blame whichever explains more: a column of gene symbols spoils every feature.
         by_sample = in_samples.mean() < in_features.mean() and wrong.mean(axis=1).max() > 0.5
         names = self.rows.index[in_samples] if by_sample else self.columns.index[in_features]
+        blamed = self.select(rows=in_samples) if by_sample else self.select(columns=in_features)
+        n_filled = sum(count_present(cells) for cells in blamed._cell_blocks(()))
+        n_numbers = n_filled - (wrong[in_samples] if by_sample else wrong).sum()
+        cost = f"would discard {n_numbers:,} numbers" if n_numbers > 0 else "discards no number"
         return (
             f"{self.source}: {self._quote_cell(int(wrong.argmax()))} is not a number. Text was "
-            f"found under {listing(names)}. List what is no measurement under `drop`, and words "
-            "for a missing value under `missing`; otherwise correct the cells, with one decimal "
-            "mark throughout."
+            f"found under {listing(names)}. List words for a missing value under `missing`, or "
+            "correct the cells, with one decimal mark throughout. Listing these names under "
+            f"`drop` {cost}."
         )
