@@ -10,6 +10,7 @@ report: "workflow/report/workflow.rst"
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/resources.smk"
+include: "workflow/rules/watch.smk"
 include: "workflow/rules/download.smk"
 include: "workflow/rules/prepare.smk"
 include: "workflow/rules/maps.smk"
@@ -25,24 +26,6 @@ include: "workflow/rules/report.smk"
 for rule_file in plan.rule_files:
 
     include: Path(rule_file).resolve()
-
-
-onstart:
-    hold_lock(plan.folder)
-    drop_default_rate_limit()
-    record_sources(plan, replace=False)
-
-
-# No receipt outlives a run, so the next one verifies a download before it reads it.
-onerror:
-    shutil.rmtree(paths.RECEIPTS, ignore_errors=True)
-
-
-onsuccess:
-    shutil.rmtree(paths.RECEIPTS, ignore_errors=True)
-    repeat_warnings()
-    logger.info(f"The results are in {plan.folder.resolve()}")
-    gc.freeze()  # or the interpreter would scan every object as it exits
 
 
 rule all:

@@ -25,10 +25,10 @@ from measuring import ONE_THREAD
 
 from aggmap.datasets.sources import local_files
 from aggmap.explain.shapley import MOST_FEATURES
-from aggmap.plan import contents
 from aggmap.plan.catalogue import Catalogue
 from aggmap.spec.cell import Task
 from aggmap.spec.dataset import DatasetSpec
+from aggmap.studies import STUDIES
 
 HERE = Path(__file__).resolve().parent
 # These train every method again at each level, so they are timed on few.
@@ -67,12 +67,12 @@ def parse_arguments():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("tables", nargs="+")
-    methods = [row["method"] for row in contents.methods(workflow)]
+    methods = list(Catalogue(workflow, {}).built_in["method"])
     parser.add_argument("--methods", nargs="+", default=methods, metavar="ID", help="default: all")
     parser.add_argument(
         "--studies",
         nargs="*",
-        choices=["final", *(row["study"] for row in contents.studies(workflow))],
+        choices=["final", *STUDIES],
         help="default: `final` and all that the table allows",
     )
     parser.add_argument(
@@ -133,8 +133,7 @@ def allowed_studies(name, config):
         # Shapley values are refused for a wide table.
         "explainers": n_features <= MOST_FEATURES,
     }
-    studies = [row["study"] for row in contents.studies(workflow)]
-    return ["final", *(study for study in studies if allowed.get(study, True))]
+    return ["final", *(study for study in STUDIES if allowed.get(study, True))]
 
 
 def run(checkout, config, folder):

@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from aggmap.cli import main
+from aggmap.plan.catalogue import Catalogue
 from aggmap.plan.plan import Plan
 from aggmap.plan.yaml_blocks import read_yaml
 
@@ -64,3 +65,19 @@ def test_list_shows_all_that_a_config_can_name(capsys, root):
     assert re.search(r"^wdbc +569 +30 ", printed, re.M)
     main(["list", "studies"])
     assert "aggmapnet" not in capsys.readouterr().out
+
+
+def test_list_folds_large_families_and_unfolds_one_by_name(capsys, root):
+    def listed(*name):
+        main(["list", *name])
+        return {line.split()[0] for line in capsys.readouterr().out.splitlines() if line}
+
+    folded = listed()
+    assert {id for id in folded if id.startswith(("yu_mlp", "yu_cnn"))} == {"yu_mlp", "yu_cnn"}
+    assert "suite" in folded and "tx_alon_colon" not in folded
+    catalogue = Catalogue(root / "workflow", {})
+    unfolded = folded.union(*map(listed, [*catalogue.groups, "yu_mlp", "yu_cnn"]))
+    assert unfolded >= {*catalogue.built_in["dataset"], *catalogue.built_in["method"]}
+    with pytest.raises(SystemExit, match="2"):
+        main(["list", "suit"])
+    assert "Did you mean 'suite'?" in capsys.readouterr().err

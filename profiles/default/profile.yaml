@@ -3,3 +3,5 @@
 rerun-incomplete: true
 nolock: true
 scheduler: greedy
+# Progress and findings in place of Snakemake's narration, which `-p` brings back.
+logger: aggmap

@@ -24,7 +24,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         run(arguments[1:])
     options = parser.parse_args(arguments)
     if options.command == "list":
-        show([options.kind] if options.kind else KINDS)
+        try:
+            show([options.name] if options.name else KINDS)
+        except InputError as error:
+            parser.exit(2, f"aggmap list: {error}\n")
     elif options.command == "init":
         try:
             init(options.file, slurm=options.slurm)
@@ -76,14 +79,16 @@ def refresh(project: Path, folders: Sequence[Path]) -> None:
         print(f"Rewrote {file.relative_to(project)}.")
 
 
-def show(kinds: Sequence[str]) -> None:
+def show(names: Sequence[str]) -> None:
     """Print the ids that a config can name."""
     from tabulate import tabulate
 
-    from aggmap.plan import contents
+    from aggmap.plan.contents import rows_of
 
-    tables = [getattr(contents, kind)(PROJECT / "workflow") for kind in kinds]
+    tables = [rows_of(name, PROJECT / "workflow") for name in names]
     print(*(tabulate(rows, "keys", intfmt=",") for rows in tables), sep="\n\n")
+    if not {"datasets", "methods"}.isdisjoint(names):
+        print("\n`aggmap list NAME` shows a group's datasets or a method's variants.")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -97,8 +102,9 @@ def _parser() -> argparse.ArgumentParser:
         help="run a config, or else the default experiment",
         usage="aggmap run [TARGET] --cores N [--configfile FILE] [...]",
         description="Run the workflow in this directory. All arguments go to Snakemake, such as "
-        "--dry-run, --keep-going and --profile: see `snakemake --help`. Targets are download, "
-        f"check and report_partial. The ready configs are in {PROJECT / 'config'}.",
+        "--dry-run, --keep-going, --profile, and -p for its full output: see `snakemake --help`. "
+        "Targets are download, check and report_partial. "
+        f"The ready configs are in {PROJECT / 'config'}.",
     )
     starter = commands.add_parser("init", help="write a commented starter config")
     starter.add_argument(
@@ -106,7 +112,12 @@ def _parser() -> argparse.ArgumentParser:
     )
     starter.add_argument("--slurm", action="store_true", help="also write profiles/slurm")
     listing = commands.add_parser("list", help="show the built-in datasets, methods and studies")
-    listing.add_argument("kind", nargs="?", choices=KINDS, help="default: all three")
+    listing.add_argument(
+        "name",
+        nargs="?",
+        help="datasets, methods or studies (default: all three); or a group such as suite, or a "
+        "method with variants such as yu_mlp",
+    )
     reference = commands.add_parser(
         "reference",
         help="in a clone, refresh the stored results and the docs' tables",

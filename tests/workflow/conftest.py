@@ -19,12 +19,14 @@ class Project:
         self.root, self.folder = root, folder
         self.snakefile = root / "Snakefile"
         self.results = folder / "results" / "study"
+        self.calm = False
 
     def write(self, name, text):
         (self.folder / name).write_text(text)
 
     def command(self, *arguments, cores=2):
         config = self.folder / "config.yaml"
+        arguments += () if self.calm else ("--printshellcmds",)  # Snakemake's full output
         return [
             *(sys.executable, "-m", "snakemake", *arguments, "--cores", str(cores)),
             *("--snakefile", self.snakefile, "--directory", self.folder),

@@ -30,7 +30,7 @@ def test_a_lone_separating_column_is_named_by_check_and_above_the_findings(proje
     dataset.table.assign(days=days, diagnosis=dataset.labels).to_csv(project.folder / "table.csv")
     project.write("config.yaml", CONFIG)
     assert "Dataset 'd': 'days' alone nearly separates" in project.run("check")
-    assert "Dataset 'd': 'days' alone nearly separates" in project.run()
+    assert "'days' alone nearly separates" in project.run()
     page = (project.results / "report.html").read_text()
     assert 0 < page.find("alone nearly separates") < page.index("<h2>Findings")
 

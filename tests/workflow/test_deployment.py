@@ -1,5 +1,6 @@
 """The same tables on a cluster, in conda's environment, and from within another workflow."""
 
+import fcntl
 import os
 import re
 import subprocess
@@ -78,7 +79,11 @@ def test_another_workflow_imports_ours_as_a_module(project, new_project):
     example = (project.root / "examples/module/Snakefile").read_text()
     project.write("Snakefile", example.replace("../..", str(project.root)))
     project.snakefile = project.folder / "Snakefile"
-    project.run()
+    project.results.mkdir(parents=True)
+    with (project.results / ".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        assert "Another run is writing to results/study" in project.run(fails=True)
+    assert "The results are in" in project.run()
     project.assert_tables_equal(local_tables(new_project, "lgr"))
     assert "roc_auc" in (project.folder / "auc.tsv").read_text()
 

@@ -71,23 +71,6 @@ wildcard_constraints:
     fold=r"repeat\d+-fold\d+",
 
 
-def drop_default_rate_limit():
-    """Under any limit, each finished job leaves Snakemake a timer that wakes it every second.
-
-    After a few hundred jobs that takes a whole core, and no option turns the limit off.
-    """
-    limit = workflow.scheduling_settings.max_jobs_per_timespan
-    if limit and (limit.max_jobs, limit.timespan) == (100, 1):
-        workflow.scheduler.job_rate_limiter = None
-
-
-def repeat_warnings():
-    """Those of `check_inputs`, which have long scrolled away when a run ends."""
-    if (checked := Path(paths.CHECKED)).exists():
-        for warning in checked.read_text(encoding="utf-8").splitlines():
-            logger.warning(warning)
-
-
 def log_for(output):
     """An intermediate file's log has the same path, under logs/."""
     return f"{RESULTS}/logs{output.removeprefix(paths.root)}.log"

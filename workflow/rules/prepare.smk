@@ -51,7 +51,7 @@ checkpoint split_dataset:
 
 
 rule check_inputs:
-    """Stop on any fault in the data or the methods' entries."""
+    """Stop on any fault in the data or the methods' entries, and describe what was read."""
     input:
         files=files_to_check,
     output:
@@ -73,6 +73,6 @@ rule check_inputs:
 
 
 rule check:
-    """Read and check all inputs, without training."""
+    """Read and check all inputs, and show what was read, without training."""
     input:
         paths.CHECKED,

@@ -13,6 +13,7 @@ rule write_report:
             labels={"figure": "{figure}"},
         ),
         markdown=f"{RESULTS}/tables.md",
+        findings=f"{RESULTS}/findings.txt",
     log:
         f"{RESULTS}/logs/write_report.log",
     conda:

@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 
 from job import job
@@ -6,10 +5,11 @@ from job import job
 from aggmap.benchmark.splits import load_split_data
 from aggmap.plan.checks import check_run
 from aggmap.stats.own_metrics import check_metric, own_metric
+from aggmap.terminal.overview import cost_overview, dataset_overview
 
-with job(quiet=False, recorded=False) as snakemake:
+with job(recorded=False) as snakemake:
     plan = snakemake.params.plan
-    warnings = []
+    paragraphs = []
     for run in plan.runs:
         files = plan.paths.data(run.task), plan.paths.splits(run.task)
         dataset, splits = load_split_data(*files)
@@ -17,8 +17,7 @@ with job(quiet=False, recorded=False) as snakemake:
         for name, spec in plan.metrics.items():
             if splits.outer:
                 check_metric(own_metric(name, spec), len(dataset.classes))
-        for warning in dataset.warnings:
-            warnings.append(f"Warning: Dataset {run.task.dataset!r}: {warning}\n")
-    text = "".join(dict.fromkeys(warnings))
-    print(text, end="", file=sys.stderr)
-    Path(snakemake.output.flag).write_text(text, encoding="utf-8")
+        paragraphs.append(dataset_overview(run.task, dataset, splits))
+    paragraphs += [cost_overview(plan), "No fault was found in the inputs."]
+    text = "\n\n".join(dict.fromkeys(paragraphs))
+    Path(snakemake.output.flag).write_text(text + "\n", encoding="utf-8")

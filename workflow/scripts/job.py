@@ -1,4 +1,4 @@
-"""What every script does around its work: limit threads, log, save progress, report failure."""
+"""What every script does around its work: limit threads, log, save progress, record failure."""
 
 import fcntl
 import gc
@@ -17,7 +17,6 @@ import psutil
 
 from aggmap.benchmark.hardware import require_gpu
 from aggmap.benchmark.progress import Progress
-from aggmap.errors import InputError
 from aggmap.plan.environment import installed_versions
 from aggmap.plan.job_records import record_job
 from aggmap.plan.unfinished import discard, disown, take_up, unfinished_folder
@@ -46,7 +45,7 @@ def job(*, quiet: bool = True, recorded: bool = True) -> Iterator[Any]:
     os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     _wait_for_earlier_job(snakemake.output[0])
-    with Path(snakemake.log[0]).open("w") as log, os.fdopen(os.dup(2), "w") as console:
+    with Path(snakemake.log[0]).open("w") as log:
         if quiet:
             # At the level of descriptors, to catch compiled libraries too.
             os.dup2(log.fileno(), 1)
@@ -59,10 +58,9 @@ def job(*, quiet: bool = True, recorded: bool = True) -> Iterator[Any]:
                 files, wildcards = snakemake.input, dict(snakemake.wildcards.items())
                 checksummed = snakemake.params.get("checksummed", [])
                 record_job(snakemake.rule, snakemake.output[0], files, wildcards, checksummed)
-        except Exception as error:
-            traceback.print_exc(file=log)
-            kind = "Error" if isinstance(error, InputError) else type(error).__name__
-            print(f"\n{kind}: {error}\n(traceback in {log.name})\n", file=console)
+        except Exception:
+            # `aggmap.terminal.failures` finds the cause here, up to the blank line.
+            print(traceback.format_exc(), file=log)
             sys.exit(1)
     gc.freeze()  # or the interpreter would scan everything again as it exits
 

@@ -8,6 +8,7 @@ import matplotlib.style
 
 from aggmap.paper.questions import audit_questions
 from aggmap.report.blocks import Block, Finding, Outline, Section, Text
+from aggmap.report.brief import FINDINGS, to_brief
 from aggmap.report.gallery import Gallery
 from aggmap.report.render import to_html, to_markdown
 from aggmap.report.results import ExperimentResults, Results
@@ -40,13 +41,14 @@ _WITH_OWN_TOPIC = ("batch", "panel", "learning_curve", "permutation")
 
 
 def write_report(folder: Path) -> None:
-    """Add ``report.html``, ``tables.md`` and ``figures/`` to a folder of results."""
+    """Add ``report.html``, ``tables.md``, ``findings.txt`` and ``figures/`` to a run's folder."""
     gallery = Gallery(folder / "figures")
     gallery.folder.mkdir(exist_ok=True)
     with matplotlib.style.context(["default", STYLE]):
         report = outline(Results.load(folder), gallery)
     (folder / "report.html").write_text(to_html(report), encoding="utf-8")
     (folder / "tables.md").write_text(to_markdown(report), encoding="utf-8")
+    (folder / FINDINGS).write_text(to_brief(report), encoding="utf-8")
 
 
 def outline(results: Results, gallery: Gallery) -> Outline:
