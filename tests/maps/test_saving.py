@@ -8,6 +8,7 @@ from sklearn.base import clone
 
 from aggmap import AggMap
 from aggmap.errors import InputError
+from aggmap.maps import grid
 from aggmap.maps.geometry import Geometry
 from aggmap.maps.layout import Layout, layout_from_state
 from aggmap.maps.rivals import OrderedLayout, RandomLayout, RefinedLayout
@@ -67,3 +68,17 @@ def test_a_map_of_18000_features_takes_under_5_mb(tmp_path):
     layout = AggMap(geometry=geometry).fit(pd.DataFrame(rng.random((3, n)), columns=names))
     layout.save(tmp_path / "wide.map")
     assert (tmp_path / "wide.map").stat().st_size < 5e6
+
+
+@pytest.mark.parametrize(
+    ("asked", "installed", "ran"),
+    [("lapjv", True, "lapjv"), ("lapjv", False, "auction"), ("auction", True, "auction")],
+)
+def test_the_solver_that_ran_is_kept_with_the_map(monkeypatch, tmp_path, asked, installed, ran):
+    monkeypatch.setattr(grid, "find_spec", lambda name: installed)
+    monkeypatch.setattr(grid, "_lapjv", lambda points, targets: np.arange(len(points)))
+    table = np.random.default_rng(0).normal(size=(20, 12))
+    geometry = AggMap(embedding="spectral", solver=asked).fit(table).geometry_
+    assert np.array_equal(geometry.cells, grid.first_cells(12)) == (ran == "lapjv")
+    geometry.save(tmp_path / "map")
+    assert AggMap(geometry=Geometry.load(tmp_path / "map")).fit(table).geometry_.solver == ran

@@ -75,4 +75,4 @@ def _layout_steps(layout: Any, method: Method) -> Iterator[Step]:
     yield Step("impute", n_features, filled_with)
     yield Step("scale", n_features, layout.scaling or "none")
     placement = str(getattr(layout, "embedding", type(layout).__name__))
-    yield Step("map", n_features, placement, n_channels=n_channels)
+    yield Step("map", n_features, placement, n_channels=n_channels, solver=layout.geometry_.solver)

@@ -8,7 +8,7 @@ import numpy as np
 from aggmap.errors import InputError
 from aggmap.maps.embeddings import EMBEDDINGS, embed, with_constants
 from aggmap.maps.geometry import Geometry
-from aggmap.maps.grid import SOLVERS, assign_cells
+from aggmap.maps.grid import SOLVERS, assign_cells, available_solver
 from aggmap.maps.layout import Features, Layout
 from aggmap.maps.limits import MAX_FEATURES_TWO_MATRICES, check_feature_count
 from aggmap.maps.parameters import check_choice, check_count
@@ -64,7 +64,7 @@ class AggMap(Layout):
         more of at most 1,024 features, and otherwise 1. The other embeddings run once.
     solver : {"auction", "lapjv"}, default="auction"
         Both give an optimal assignment. The auction is faster, and serves where ``lapjv`` is not
-        installed.
+        installed. ``geometry_.solver`` says which one ran.
     random_state : int or RandomState, optional
 
     Attributes
@@ -159,6 +159,9 @@ class AggMap(Layout):
             for _, cells in maps
         ]
         return maps[np.argmin(scores)]
+
+    def _solver_used(self) -> str:
+        return available_solver(self.solver)
 
     def _count_starts(self, features: Features) -> int:
         if self.embedding != "umap" or len(features.distances) <= 3:

@@ -31,6 +31,8 @@ class Geometry:
         Row and column, before any padding.
     shape : tuple of int
         The grid's rows and columns, before any padding.
+    solver : {"auction", "lapjv"}, optional
+        What assigned the cells, for a layout that offers the choice.
     """
 
     features: tuple[str, ...]
@@ -39,6 +41,7 @@ class Geometry:
     embedding: np.ndarray
     cells: np.ndarray
     shape: tuple[int, int]
+    solver: str | None = None
 
     def __post_init__(self) -> None:
         for name in _ARRAYS:
@@ -58,7 +61,11 @@ class Geometry:
 
     def state(self) -> tuple[dict[str, Any], Arrays]:
         """The settings (JSON) and plain arrays that `from_state` needs."""
-        settings = {"features": list(self.features), "grid": list(self.shape)}
+        settings = {
+            "features": list(self.features),
+            "grid": list(self.shape),
+            "solver": self.solver,
+        }
         return settings, {name: getattr(self, name) for name in _ARRAYS}
 
     @classmethod
@@ -67,6 +74,7 @@ class Geometry:
         return cls(
             features=tuple(settings["features"]),
             shape=tuple(settings["grid"]),
+            solver=settings.get("solver"),
             **{name: arrays[name] for name in _ARRAYS},
         )
 

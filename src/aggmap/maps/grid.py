@@ -27,6 +27,11 @@ def cell_points(n_features: int) -> np.ndarray:
     return (first_cells(n_features) / steps)[:, ::-1]
 
 
+def available_solver(solver: str) -> str:
+    """The solver that runs when ``solver`` is asked for: lapjv has wheels for few systems."""
+    return "lapjv" if solver == "lapjv" and find_spec("lapjv") else "auction"
+
+
 def assign_cells(embedding: np.ndarray, solver: str = "auction") -> np.ndarray:
     """Give each point a cell of its own, at the least total squared distance.
 
@@ -53,7 +58,7 @@ def assign_cells(embedding: np.ndarray, solver: str = "auction") -> np.ndarray:
     # Shifting and uniform scaling leave the optimum alone, and a close start speeds both solvers.
     points *= np.sqrt(targets.var(axis=0).sum() / points.var(axis=0).sum())
     points += targets.mean(axis=0)
-    if solver == "lapjv" and find_spec("lapjv"):
+    if available_solver(solver) == "lapjv":
         return cells[_lapjv(points, targets)]
     return cells[auction(*points.T.copy(), *grid_shape(len(points)))]
 

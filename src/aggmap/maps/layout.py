@@ -231,6 +231,9 @@ class Layout(TransformerMixin, BaseEstimator):
         """Return the embedding (x, y) and the cells (row, column), each (n_features, 2)."""
         raise NotImplementedError
 
+    def _solver_used(self) -> str | None:
+        return None
+
     def _grid(self, n_features: int) -> tuple[int, int]:
         return grid_shape(n_features)
 
@@ -265,8 +268,8 @@ class Layout(TransformerMixin, BaseEstimator):
             distances = self.distances(table.loc[:, np.array(names, dtype=object)[varies]])
             features = Features(names, varies, distances, int(seed), len(table))
             embedding, cells = self.place(features)
-        tree = grow_tree(distances)
-        return Geometry(tuple(names), varies, tree, embedding, cells, self._grid(len(names)))
+        tree, grid = grow_tree(distances), self._grid(len(names))
+        return Geometry(tuple(names), varies, tree, embedding, cells, grid, self._solver_used())
 
     def _learn_scaling(self, table: pd.DataFrame, kept: pd.DataFrame) -> Self:
         """``kept`` holds the statistics of the kept features."""

@@ -24,6 +24,8 @@ class Step:
         Of a filter.
     n_channels : int, optional
         Of a map.
+    solver : str, optional
+        Of a map: what assigned its cells, which may not be the one that was asked for.
     """
 
     kind: Literal[
@@ -33,6 +35,7 @@ class Step:
     variant: str = ""
     min_variance: float | None = None
     n_channels: int | None = None
+    solver: str | None = None
 
 
 @dataclass(frozen=True)
