@@ -4,7 +4,7 @@ name: aggmap-bench
 # Without `nodefaults`, which some versions of conda try to fetch as a channel.
 channels: [conda-forge]
 dependencies:
-  - conda-forge::python=3.11
+  - conda-forge::python=3.11  # `--sdm conda` puts Snakemake's own version here
   - conda-forge::pip
   - pip:
       - --requirement requirements.lock

@@ -1,6 +1,7 @@
 """The packages that jobs run with: those installed, or conda's under ``--sdm conda``."""
 
 import re
+import sys
 from importlib.metadata import Distribution, distributions
 from pathlib import Path
 
@@ -39,6 +40,8 @@ def conda_environment(file: Path, folder: Path) -> Path:
             "An installed `aggmap` has all that its jobs need, so leave the option out."
         )
     environment = read_yaml(file)
+    # Jobs unpickle what Snakemake hands them, which only the same Python is sure to read.
+    environment["dependencies"][0] = f"conda-forge::python=3.{sys.version_info.minor}"
     lines = file.with_name("requirements.lock").read_text().splitlines()
     locked = [line for line in lines if not line.startswith("#")]
     environment["dependencies"][-1]["pip"] = [*locked, f"--editable {project.as_uri()}"]
