@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from aggmap import FinalModel
+from aggmap import FinalModel, effect_explain
 from aggmap.benchmark.fitting import Fitter
 from aggmap.errors import InputError
 from aggmap.models.average import WeightedAverage
@@ -89,3 +89,21 @@ def test_tables_of_other_libraries_are_matched_by_name():
     model = FinalModel.load(SAVED / "version_1_lgr.model", allow_pickle=True)
     backwards = pa.table(dict(reversed(EXPECTED["table"].items())))
     np.testing.assert_allclose(model.predict_proba(backwards)["case"], EXPECTED["lgr"], atol=1e-5)
+
+
+def test_a_version_3_panel_needs_two_columns_and_explains_itself():
+    model = FinalModel.load(SAVED / "version_3_panel.model", allow_pickle=True)
+    new = pd.DataFrame({"f2": [10, 12], "f5": [10, 11]})
+    np.testing.assert_allclose(model.predict_proba(new)["case"], [0.202552, 0.910626], atol=1e-5)
+    np.testing.assert_allclose(
+        model.leading_features(new, 1)["effect"], [0.8195, 1.9806], atol=1e-4
+    )
+    assert list(model.coefficients["feature"]) == ["(intercept)", "f2", "f5"]
+
+
+def test_an_older_file_is_explained_against_a_reference():
+    model = FinalModel.load(SAVED / "version_1_lgr.model", allow_pickle=True)
+    with pytest.raises(InputError, match="reference=training_table"):
+        model.leading_features(TABLE)
+    effects = effect_explain(model, TABLE[:1], reference=TABLE, local=True)
+    assert effects.shape == (TABLE.shape[1], 1) and effects.to_numpy().any()

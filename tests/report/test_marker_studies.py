@@ -147,3 +147,17 @@ def test_each_permutation_is_tuned_anew_on_its_own_map(project, capsys):
     project.config["studies"] = {"permutation": {"method": "net", "n": 2}}
     project.finish(methods=[], studies=["permutation"])
     assert capsys.readouterr().out.count("inner brier") == 2 * 5 * (3 + 1)  # 1: the fixture's fit
+
+
+def test_undetected_values_count_as_low_for_a_markers_effect_and_test(project):
+    """f0 is detected in most cases and in no control, and f1 in a few samples of either class."""
+
+    def edit(table):
+        table, place = planted(8, [])(table), np.arange(len(table))
+        marker = table["f0"].where((table["label"] == "ill") & (place > 20))
+        return table.assign(f0=marker, f1=table["f1"].where(place % 25 == 0))
+
+    project.dataset(edit=edit, impute="half_minimum").config["methods"]["linear"] = LINEAR
+    markers = project.finish(studies=["explain"]).tables["biomarkers"].set_index("feature")
+    assert markers["stable"]["f0"] and markers["auc"]["f0"] == pytest.approx(0.9)
+    assert markers["importance"]["f1"] < markers["importance"]["f0"] / 8

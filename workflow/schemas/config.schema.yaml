@@ -712,8 +712,8 @@ properties:
       permutation:
         additionalProperties: false
         properties:
-          method: {default: lgr, description: The method. It need not be among the experiment's., maxLength: 100,
-            pattern: '^\w[\w.-]*$', type: string}
+          method: {default: rank_ridge, description: The method. It need not be among the experiment's.,
+            maxLength: 100, pattern: '^\w[\w.-]*$', type: string}
           n: {default: 200, description: The number of permutations., maximum: 100000, minimum: 1, type: integer}
         title: Permutation
         type: object

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
+from aggmap.explain.inputs import undetected_values
+
 INTERCEPT = "(intercept)"
 
 _MOST_FEATURES = 1000
@@ -31,9 +33,8 @@ def linear_coefficients(
     if table.shape[1] > _MOST_FEATURES:
         return None
     table = table.astype(float)
-    if_missing = table.median().fillna(0)
-    if fill := getattr(model, "named_steps", {}).get("fill"):
-        if_missing = pd.Series(fill.statistics_, fill.feature_names_in_)[table.columns]
+    low = pd.Series(undetected_values(model), table.columns, float)
+    if_missing = low.fillna(table.median()).fillna(0)
     filled = table.fillna(if_missing)
     centre, spread = filled.mean().to_numpy(), filled.std().to_numpy()
     steps = _STEP * np.where(spread > 0, spread, 1)

@@ -16,6 +16,7 @@ from aggmap.benchmark.coefficients import linear_coefficients
 from aggmap.benchmark.fitting import predict
 from aggmap.benchmark.narrowing import narrowed
 from aggmap.benchmark.plain_steps import has_plain_steps, step_from_state, step_state
+from aggmap.benchmark.preprocessing import with_low_values
 from aggmap.columns import as_pandas, match_columns, refuse_empty_samples
 from aggmap.datasets.missing import MissingCodes, blank_codes
 from aggmap.datasets.ranges import TrainingRanges
@@ -100,17 +101,16 @@ class FinalModel:
             coefficients = linear_coefficients(model, table[features], dataset.classes)
         if all(step.name in _OF_SINGLE_VALUES for step in entry.transforms):
             table = table[features]
+        written = DatasetSpec.parse({"transform": entry.transforms or None}).to_dict()
         return cls(
             model,
             features=list(table.columns),
             classes=list(dataset.classes),
-            transform=DatasetSpec.parse({"transform": entry.transforms or None})
-            .to_dict()
-            .get("transform"),
+            transform=written.get("transform"),
             chosen=dict(chosen),
             ranges=TrainingRanges.of(table, entry.transforms),
             missing_codes=dataset.missing_codes,
-            means=table.mean().to_numpy(),
+            means=with_low_values(dataset.table, entry).mean()[table.columns].to_numpy(),
             coefficients=coefficients,
         )
 

@@ -19,6 +19,7 @@ from aggmap.benchmark.estimators import make_estimator
 from aggmap.benchmark.panels import choose_panel
 from aggmap.datasets.detection import detected_features, low_values
 from aggmap.maps.features import describe, most_variable
+from aggmap.spec.dataset import DatasetSpec
 from aggmap.spec.detection import Detection
 from aggmap.spec.method import Method, WideLimits
 from aggmap.spec.parts import BlockFilters, feature_prefix
@@ -184,6 +185,12 @@ def detection_steps(detection: Detection | None, blocks: Sequence[BlockFilters] 
         if detection.impute != "median":
             steps.append(("fill", LowValueImputer(detection.impute, *scale)))
     return steps
+
+
+def with_low_values(table: pd.DataFrame, entry: DatasetSpec) -> pd.DataFrame:
+    """For describing all samples: missing values as low ones, if the entry takes them for that."""
+    fill = dict(detection_steps(entry.detection, entry.block_filters)).get("fill")
+    return fill.fit_transform(table) if fill else table
 
 
 def preprocessing_steps(method: Method, reduction_params: Mapping[str, Any], seed: int) -> Steps:

@@ -13,6 +13,7 @@ from sklearn.utils import check_array
 
 from aggmap.columns import as_pandas, match_columns
 from aggmap.errors import InputError, listing, suggestion
+from aggmap.explain.inputs import undetected_values
 
 # Sample numbers (n,), feature numbers (n,), and the outputs (n, n_outputs) before and after.
 # Changes to one sample may share a single row of outputs before.
@@ -73,6 +74,9 @@ class ModelAdapter:
         values = check_array(table, dtype=np.float64, order="C", ensure_all_finite="allow-nan")
         if values.shape[1] != len(self.features):
             raise InputError(f"Expected {len(self.features):,} features, not {values.shape[1]:,}.")
+        # Without its undetected values, a rare feature's mean would be far from nearly all samples.
+        if low := undetected_values(self.model):
+            values = np.where(np.isnan(values), pd.Series(low).reindex(self.features), values)
         return values
 
     def outputs(self, values: np.ndarray) -> np.ndarray:

@@ -85,6 +85,16 @@ def split_model(model: Any) -> tuple[list[Any], Any]:
     return [step for _, step in model.steps[:-1]], model[-1]
 
 
+def undetected_values(model: Any) -> dict[str, float]:
+    """By feature, the low value that the model reads for a missing one, if it has such a step."""
+    if kind_of(model) == "aggmap.WeightedAverage":
+        return {name: it for each in model.models for name, it in undetected_values(each).items()}
+    for step in split_model(model)[0]:
+        if kind_of(step) in ("aggmap.LowValueImputer", "aggmap.BlockImputer"):
+            return dict(zip(step.feature_names_in_, step.statistics_, strict=True))
+    return dict(getattr(getattr(model, "layout_", None), "imputed_", {}))
+
+
 def can_trace(transformers: Sequence[Any]) -> bool:
     """Whether they work column by column, up to a PCA, and are affine from there on."""
     by_column, mixed = _split_at_mixing(transformers)

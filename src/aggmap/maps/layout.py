@@ -120,6 +120,15 @@ class Layout(TransformerMixin, BaseEstimator):
             scaled[:, span] = values.T
         return scaled
 
+    @property
+    def imputed_(self) -> pd.Series:
+        """By feature, what ``imputer`` puts in place of a missing value. Empty without one."""
+        return (
+            pd.Series(dtype=float)
+            if self.imputer is None
+            else pd.Series(self._fill, self.features_)
+        )
+
     def select(self, X: ArrayLike) -> pd.DataFrame:
         """The unscaled columns of ``features_``: by name, or by position where names are absent."""
         check_is_fitted(self, "positions_")

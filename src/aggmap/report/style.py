@@ -85,11 +85,17 @@ def feature_label(name: object, most: int = 36) -> str:
 def separate_ticks(figure: Figure) -> None:
     """Lay the figure out so that no tick labels overprint: turn names, and thin out numbers."""
     figure.draw_without_rendering()
-    crowded = [labels for axes in figure.axes if _overprinted(labels := _shown_labels(axes.xaxis))]
-    names = [labels for labels in crowded if not all(map(_is_number, labels))]
-    for labels in names:
-        for label in labels:
-            label.set(rotation=90)
+    by_axes = [_shown_labels(axes.xaxis) for axes in figure.axes]
+    names = {
+        label.get_text()
+        for labels in by_axes
+        if _overprinted(labels) and not all(map(_is_number, labels))
+        for label in labels
+    }
+    for labels in by_axes:  # panels that have the same names turn them alike
+        if labels and all(label.get_text() in names for label in labels):
+            for label in labels:
+                label.set_rotation(90)
     if names:
         figure.draw_without_rendering()
     for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):

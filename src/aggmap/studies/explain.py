@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 from aggmap.errors import InputError, listing
@@ -76,9 +77,11 @@ class Explain(FoldStudy):
     def tables(
         self, measured: Mapping[str, pd.DataFrame], dataset: Dataset, task: Task
     ) -> Iterator[tuple[str, str, pd.DataFrame]]:
+        from aggmap.benchmark.preprocessing import with_low_values
         from aggmap.stats.biomarkers import biomarker_table, fold_agreement, marker_levels
         from aggmap.stats.rank_sums import rank_sum_tests
 
+        dataset = replace(dataset, table=with_low_values(dataset.table, task.entry))
         options, tests = self.measured_with(task), rank_sum_tests(dataset)
         by_loss = options["explainer"] == "simply" and options.get("on") != "train"
         for method, importances in measured.items():

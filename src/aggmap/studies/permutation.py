@@ -23,7 +23,7 @@ _METRICS = ("roc_auc", "accuracy", "balanced_accuracy")
 
 
 class Permutation(Study):
-    method: Id = key("The method. It need not be among the experiment's.", "lgr")
+    method: Id = key("The method. It need not be among the experiment's.", "rank_ridge")
     n: Integer = key("The number of permutations.", 200, ge=1, le=100_000)
 
     words = StudyRecord(

@@ -67,7 +67,7 @@ def _details(run: DatasetResults, gallery: Gallery) -> list[Block]:
     if levels is not None and len(levels := levels[levels["method"] == first]):
         caption = (
             f"the top features of {run.methods.titles[first]} in each class. Boxes show the median "
-            "and the quartiles, and whiskers the 5th and 95th percentiles, without missing values."
+            "and the quartiles, and whiskers the 5th and 95th percentiles."
         )
         blocks.append(gallery.add(plot_markers(levels, run.classes), run, "markers", caption))
     blocks.append(Section("Agreement between folds", [agreement_table(run)], folded=True))
@@ -145,7 +145,7 @@ def biomarker_table(run: DatasetResults, method: str) -> Table:
         "Stable": map(yes_or_no, table["stable"]),
         "Direction": table["direction"].astype(object).fillna(""),
         "AUC": formatted(table["auc"], ".2f"),
-        "g": formatted(table["effect_size"], "+.2f"),
+        "g": formatted(table["effect_size"], "+z.2f"),
         "Importance": formatted(table["importance"], f".{decimals}f"),
         "SD": formatted(table["importance_sd"], f".{decimals}f"),
         "Folds in top": formatted(table["top_k_share"], ".0%"),
