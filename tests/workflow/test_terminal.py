@@ -59,8 +59,9 @@ def with_method(new_project, write_table):
 def test_check_shows_the_data_the_design_and_the_cost_each_time(with_method):
     project = with_method("lgr")
     for output in (project.run("check"), project.run("check")):
-        assert "2-fold cross-validation. 24 samples are tested at a time" in output
-        assert "CPU time: under a minute" in output and "GB" in output
+        assert "Samples:   48\n" in output and "Features:  12: 'PC(16:0/18:1)'" in output
+        assert "2-fold cross-validation, under `strict`. 24 samples are tested" in output
+        assert "CPU time:  under a minute" in output and "GB" in output
         assert "jobid" not in output and "DAG" not in output
 
 

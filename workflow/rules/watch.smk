@@ -7,6 +7,7 @@ from aggmap.terminal.watcher import Hooks, RunWatcher
 
 ESTIMATES = {
     "fit_maps": mapping_seconds,
+    **dict.fromkeys(["collect_results", "write_report"], table_seconds),
     **dict.fromkeys(["tune_folds", "tune_network"], tuning_seconds),
     **dict.fromkeys(["evaluate_folds", "evaluate_network"], training_seconds),
     **dict.fromkeys(["fit_final_model", "fit_final_network"], training_seconds),

@@ -5,7 +5,6 @@ import re
 import pandas as pd
 
 from aggmap.datasets.samples import Samples
-from aggmap.errors import InputError
 from aggmap.spec.dataset import DatasetSpec
 
 
@@ -16,10 +15,7 @@ def group_names(samples: Samples, entry: DatasetSpec) -> pd.Series:
         names = names.str.cat(others, sep="/").str.replace(r"^/+$", "", regex=True)
     if entry.group_pattern is None:
         return names
-    try:
-        pattern = re.compile(entry.group_pattern)
-    except re.error as error:
-        raise InputError(f"`group_pattern` is not a regular expression: {error}.") from None
+    pattern = re.compile(entry.group_pattern)
 
     def matched(name: str) -> str:
         found = pattern.search(name)

@@ -404,7 +404,7 @@ class DatasetSpec(Spec):
             for path in matching_paths(file.path)
         ]
 
-    @field_validator("id_pattern")
+    @field_validator("group_pattern", "id_pattern")
     @classmethod
     def _check_pattern(cls, pattern: str) -> str:
         try:

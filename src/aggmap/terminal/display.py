@@ -1,5 +1,6 @@
 """Writing to a terminal, or to the file that stands in for one."""
 
+import re
 import shutil
 import sys
 import textwrap
@@ -22,10 +23,9 @@ class StatusLine:
     def show(self, share: float, text: str, elapsed: float) -> None:
         if sys.stderr.isatty():
             if self._bar is None:
-                self._bar = tqdm(
-                    total=1, bar_format="|{bar:10}| {desc}", dynamic_ncols=True, leave=False
-                )
-            self._bar.n = share
+                # tqdm would draw nothing in a terminal that reports no height, as containers' do.
+                self._bar = tqdm(total=1, bar_format="|{bar:10}| {desc}", nrows=20, leave=False)
+            self._bar.n, self._bar.ncols = share, shutil.get_terminal_size().columns - 1
             self._bar.set_description_str(text)
         elif elapsed >= self._next_line:
             print(text, file=sys.stderr, flush=True)
@@ -49,11 +49,9 @@ def say(text: str, stream: TextIO) -> None:
 
 
 def _wrapped(line: str, width: int) -> str:
-    margin = len(line) - len(line.lstrip())
+    """An indented line goes on below its text, which may follow a heading."""
+    margin = re.match(r"( +([A-Z][\w ]{,8}: +)?)?", line)
+    indent = " " * len(margin[0] if margin else "")
     return textwrap.fill(
-        line,
-        width,
-        subsequent_indent=" " * (margin + 2 * bool(margin)),
-        break_long_words=False,
-        break_on_hyphens=False,
+        line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
     )

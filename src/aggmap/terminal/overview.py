@@ -1,6 +1,7 @@
 """What the target `check` shows: what was read, how it is split, and what the run will cost."""
 
 from collections import Counter
+from dataclasses import replace
 
 from aggmap.benchmark.splits import Splits
 from aggmap.datasets.record import Dataset
@@ -21,14 +22,16 @@ _MOST_NAMED = 5
 
 
 def dataset_overview(task: Task, dataset: Dataset, splits: Splits) -> str:
-    facts = [*dataset.notes, design_sentence(task, dataset, splits)]
-    warnings = [f"{WARNING}Dataset {task.dataset!r}: {text}" for text in dataset.warnings]
+    description = dataset.description
+    facts = replace(description, suspicions=[]).lines()
+    facts.append(f"Design:    {design_sentence(task, dataset, splits)}")
+    warnings = [f"{WARNING}Dataset {task.dataset!r}: {text}" for text in description.suspicions]
     return "\n".join([f"Dataset {task.dataset!r}", *(f"  {fact}" for fact in facts), *warnings])
 
 
 def design_sentence(task: Task, dataset: Dataset, splits: Splits) -> str:
     if not splits.outer:
-        return "Design: pictures only; nothing is trained."
+        return "pictures only; nothing is trained"
     size, repeats = splits.size(dataset), len({fold.repeat for fold in splits.outer})
     design = _DESIGNS[dataset.design].format(n=size.outer)
     design += f", repeated {repeats} times" * (repeats > 1)
@@ -36,8 +39,8 @@ def design_sentence(task: Task, dataset: Dataset, splits: Splits) -> str:
     fewest, *_, most = sorted([len(fold.test) for fold in splits.outer] * 2)
     tested = f"{fewest:,}" if fewest == most else f"{fewest:,} to {most:,}"
     return (
-        f"Design ({task.protocol}): {design}. {tested} samples are tested at a time, and "
-        f"{size.inner} inner folds tune."
+        f"{design}, under `{task.protocol}`. {tested} samples are tested at a time, and settings "
+        f"are tuned on {size.inner} inner folds."
     )
 
 
@@ -53,11 +56,10 @@ def cost_overview(plan: Plan) -> str:
     ]
     lines = [
         "The whole run, roughly",
-        f"  Methods: {', '.join(plan.methods) or 'none'}.",
-        f"  CPU time: {duration(total)}{f' ({shares})' * (len(seconds) > 1 and bool(costly))}, "
-        "shared among --cores.",
-        f"  Memory: up to {max(memory) / 1000:.1f} GB for each core.",
+        f"  Methods:   {', '.join(plan.methods) or 'none'}",
+        f"  CPU time:  {duration(total)}{f' ({shares})' * (len(seconds) > 1 and bool(costly))}",
+        f"  Memory:    up to {max(memory) / 1000:.1f} GB for each of --cores",
     ]
     if unknown := [name for name, entry in plan.methods.items() if entry.rule]:
-        lines.append(f"  That leaves out the rules of {', '.join(unknown)}.")
+        lines.append(f"  Note:      That leaves out the rules of {', '.join(unknown)}.")
     return "\n".join(lines)
