@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from aggmap import __version__
+from aggmap.config_files import in_utf8
 from aggmap.errors import InputError
 
 _PACKAGE = Path(__file__).parent
@@ -43,7 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 def run(arguments: Sequence[str]) -> None:
     """Become Snakemake, so that signals and the exit status are its own."""
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(PROJECT / "Snakefile")]
-    os.execv(sys.executable, [*command, *arguments])
+    os.execv(sys.executable, [*command, *map(in_utf8, arguments)])
 
 
 def init(file: Path, *, slurm: bool = False) -> None:

@@ -117,6 +117,14 @@ class Dataset:
             found["batch"] = self.batches
         return found
 
+    def with_display_names(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A table of results with ``display_name`` after its ``feature``, if features have any."""
+        if not self.display_names or "feature" not in table:
+            return table
+        table, names = table.copy(), table["feature"].map(self.display_names).fillna("")
+        table.insert(table.columns.get_loc("feature") + 1, "display_name", names)
+        return table
+
     def save(self, path: StrPath) -> None:
         write_archive(path, _KIND, _VERSION, *self._state(), compress=False)
 

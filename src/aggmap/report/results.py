@@ -10,7 +10,7 @@ import pandas as pd
 
 from aggmap.report.blocks import Block, Finding, Section, Text
 from aggmap.report.style import MethodStyles, plain
-from aggmap.report.wording import counted, heading
+from aggmap.report.wording import counted, heading, short_name
 from aggmap.spec.provenance import DatasetRecord, ExperimentRecord, Provenance
 from aggmap.stats.metrics import Metrics
 from aggmap.stats.own_metrics import all_metrics
@@ -146,6 +146,23 @@ class DatasetResults:
         """The methods that have a score, best first."""
         means = self.scores(self.metric)["mean"].round(12)
         return list(means.sort_values(ascending=False, kind="stable").index)
+
+    def feature_name(self, feature: str) -> str:
+        """Short enough for a table, and behind its display name if it has one."""
+        if shown := self._display_names.get(feature):
+            return f"{short_name(shown, 30)} ({short_name(feature, 15)})"
+        return short_name(feature)
+
+    def with_feature_names(self, table: pd.DataFrame) -> pd.DataFrame:
+        """For figures, which shorten the names without a display name themselves."""
+        names = {feature: self.feature_name(feature) for feature in self._display_names}
+        return table.assign(feature=[names.get(it, it) for it in table["feature"]])
+
+    @cached_property
+    def _display_names(self) -> dict[str, str]:
+        named = (table for table in self.tables.values() if "display_name" in table)
+        pairs = (zip(it["feature"], it["display_name"], strict=True) for it in named)
+        return {feature: name for own in pairs for feature, name in own if name}
 
     def best_of(self, methods: Iterable[str]) -> str:
         """The one that leads in the comparison, and without a comparison the first."""

@@ -167,6 +167,7 @@ class RunTables:
         return Scores(predictions, design, self.run.task.seed, metrics, n_samples)
 
     def _add(self, table: str, rows: pd.DataFrame, method: object, **more: object) -> None:
+        rows = self.dataset.with_display_names(rows)
         experiment, task = self.run.experiment, self.run.task
         leading = {
             "experiment": experiment.name,

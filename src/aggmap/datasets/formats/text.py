@@ -100,8 +100,8 @@ def _split_plainly(source: str, lines: list[str], separator: str) -> Grid | None
 
 def _without_quotes(line: str, separator: str) -> str:
     """Less the marks around whole cells that need none, as R puts them around every name."""
-    mark = re.escape(separator)
-    return re.sub(rf'"(?<![^{mark}]")([^"{mark}]*)"(?![^{mark}])', r"\1", line)
+    mark, end = re.escape(separator), line.rfind('"') + 2
+    return re.sub(rf'"(?<![^{mark}]")([^"{mark}]*)"(?![^{mark}])', r"\1", line[:end]) + line[end:]
 
 
 def _split_as_csv(source: str, lines: list[str], separator: str) -> Iterator[list[str]]:

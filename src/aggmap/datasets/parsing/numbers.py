@@ -46,7 +46,10 @@ def parse_numbers(
     readings = []
     for mark in sorted(styles, key=lambda mark: mark != usual):
         with suppress(pa.ArrowInvalid):
-            readings.append(np.concatenate([_parse(it, mark, styles[mark]) for it in blocks()]))
+            parsed = [(_parse(it, mark, styles[mark]), _has_marks(it)) for it in blocks()]
+            readings.append(np.concatenate([values for values, _ in parsed]))
+            if not any(has_marks for _, has_marks in parsed):
+                break  # counts read alike under either mark
     if not readings:
         non_numbers = (
             np.concatenate([_non_numbers(block, mark, thousands) for block in blocks()])
@@ -70,8 +73,14 @@ def count_present(cells: pa.Array) -> int:
     return len(cells) - _is_missing(cells).true_count
 
 
+def _has_marks(cells: pa.Array) -> bool:
+    text = bytes(cells.buffers()[-1] or b"")
+    return b"." in text or b"," in text
+
+
 def _parse(cells: pa.Array, mark: str, thousands: str) -> np.ndarray:
-    cells = pc.if_else(_is_missing(cells), None, cells)
+    if (missing := _is_missing(cells)).true_count:
+        cells = pc.if_else(missing, None, cells)
     with suppress(pa.ArrowInvalid):  # most files need no regular expression
         if mark == ".":
             return _cast(cells)

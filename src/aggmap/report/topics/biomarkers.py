@@ -22,7 +22,6 @@ from aggmap.report.wording import (
     p_clause,
     p_value,
     series,
-    short_name,
     yes_or_no,
 )
 from aggmap.stats.biomarkers import STABLE_SHARE
@@ -57,7 +56,8 @@ def _details(run: DatasetResults, gallery: Gallery) -> list[Block]:
         suffix = name if len(by_class) > 1 else ""
         subject = f"{run.methods.titles[first]}, class {name}"
         caption = f"the most important features for {subject}."
-        blocks.append(gallery.add(plot_top_features(rows), run, "top_features", caption, suffix))
+        figure = plot_top_features(run.with_feature_names(rows))
+        blocks.append(gallery.add(figure, run, "top_features", caption, suffix))
         if layout is not None:
             importance = rows.set_index("feature")["importance"]
             figure, hover = plot_saliency(layout, importance), grid_svg(layout, importance)
@@ -69,7 +69,8 @@ def _details(run: DatasetResults, gallery: Gallery) -> list[Block]:
             f"the top features of {run.methods.titles[first]} in each class. Boxes show the median "
             "and the quartiles, and whiskers the 5th and 95th percentiles."
         )
-        blocks.append(gallery.add(plot_markers(levels, run.classes), run, "markers", caption))
+        figure = plot_markers(run.with_feature_names(levels), run.classes)
+        blocks.append(gallery.add(figure, run, "markers", caption))
     blocks.append(Section("Agreement between folds", [agreement_table(run)], folded=True))
     for method in others:
         title = f"Top features of {run.methods.titles[method]}"
@@ -137,7 +138,7 @@ def biomarker_table(run: DatasetResults, method: str) -> Table:
         f"comparison, the AUC is the chance that it is higher {of_class}, and g the difference in "
         "SDs; both flatter a feature that was picked for them. biomarkers.tsv has the full list."
     )
-    names = table["feature"].map(short_name)
+    names = table["feature"].map(run.feature_name)
     columns = {
         # q comes at once, so that it stays in view where the table must scroll.
         "Feature": names if len(run.classes) == 2 else names + " (" + table["class"] + ")",

@@ -18,7 +18,7 @@ from aggmap.report.topics import (
     verdict,
 )
 from aggmap.report.topics.methods import design_phrase
-from aggmap.report.wording import counted, series, short_name
+from aggmap.report.wording import counted, series
 
 # With more datasets, the answers would bury the verdicts. Each stands in its own section too.
 _MOST_DATASETS_WITH_ANSWERS = 4
@@ -81,7 +81,7 @@ def _stable_markers(run: DatasetResults) -> str:
     title = run.methods.titles[method]
     rows = table[(table["method"] == method) & table["stable"]]
     stable = rows.sort_values("importance", ascending=False)["feature"].unique()
-    stable = list(map(short_name, stable))
+    stable = list(map(run.feature_name, stable))
     if not len(stable):
         return f"No feature of {title} is stable between the folds."
     text = f"{title} has {counted(len(stable), 'stable marker')}: {series(stable, _MOST_MARKERS)}."

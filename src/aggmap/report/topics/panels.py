@@ -16,7 +16,6 @@ from aggmap.report.wording import (
     formatted,
     number,
     series,
-    short_name,
     with_interval,
 )
 from aggmap.stats.biomarkers import STABLE_SHARE
@@ -68,7 +67,7 @@ def coefficient_sections(run: DatasetResults) -> Iterator[Section]:
         if len(rows) > _MOST_COEFFICIENTS:
             rows, caption = rows[:_MOST_COEFFICIENTS], f"{caption} coefficients.tsv has the rest."
         columns = {
-            "Feature": map(short_name, rows["feature"]),
+            "Feature": map(run.feature_name, rows["feature"]),
             "Class": rows["class"],
             "Coefficient": formatted(rows["coefficient"], ".5g"),
             "Per SD": map(number, rows["per_sd"]),
@@ -91,7 +90,7 @@ def _shares(run: DatasetResults) -> pd.DataFrame:
 
 def _recurring(run: DatasetResults, size: int) -> str:
     shares = _shares(run)[size]
-    names = series(map(short_name, shares.index[shares >= STABLE_SHARE]), _MOST_NAMED)
+    names = series(map(run.feature_name, shares.index[shares >= STABLE_SHARE]), _MOST_NAMED)
     if not names:
         return f"No feature is chosen in {STABLE_SHARE:.0%} of the folds."
     return f"At least {STABLE_SHARE:.0%} of the folds choose {names}."
@@ -105,7 +104,7 @@ def _selection_table(run: DatasetResults) -> Table:
         "panel_features.tsv has the full list.",
         ["Feature", *map(str, shares.columns)],
         [
-            [short_name(name), *(f"{share:.0%}" if share else NOTHING for share in row)]
+            [run.feature_name(name), *(f"{share:.0%}" if share else NOTHING for share in row)]
             for name, row in shares.iterrows()
         ],
     )

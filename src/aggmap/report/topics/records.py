@@ -9,7 +9,7 @@ import numpy as np
 from aggmap.report.blocks import Block, Code, Section, Table, Text
 from aggmap.report.results import DatasetResults, Results
 from aggmap.report.topics.panels import coefficient_sections
-from aggmap.report.wording import NOTHING, heading, series, short_name
+from aggmap.report.wording import NOTHING, heading, series
 from aggmap.spec.provenance import FinalModelRecord, Gap
 
 _MOST_NEW_SAMPLES, _MOST_LEADING = 200, 3
@@ -121,7 +121,7 @@ def _leading_table(run: DatasetResults) -> Table:
         [table["value"].isna(), table["value"] > table["training_mean"]], ["missing", "high"], "low"
     )
     table = table.assign(
-        text=table["feature"].map(short_name)
+        text=table["feature"].map(run.feature_name)
         + " is "
         + level
         + " ("
