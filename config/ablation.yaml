@@ -1,4 +1,4 @@
-# What each part of AggMapNet+ contributes, on its development tasks: docs/benchmark.md.
+# What each part of AggMapNet+ contributes, on its development tasks: docs/aggmapnet-plus.md.
 name: ablation
 run:
   datasets: [cov_d, gut_crc, gut_ibd, gut_cirrhosis, panel_stad_grade]

@@ -1,4 +1,4 @@
-# AggMapNet+ against the paper's network and tuned baselines: docs/benchmark.md.
+# AggMapNet+ against the paper's network and tuned baselines: docs/aggmapnet-plus.md.
 # Its design was settled on the development tasks alone.
 name: benchmark
 experiments:

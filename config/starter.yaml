@@ -3,7 +3,7 @@ name: my_study  # results go to results/my_study/
 
 run:
   datasets: [wdbc]  # for your own table: [my_table], with its entry below
-  methods: [aggmapnet_plus, lgr, rf, svm]
+  methods: [blend, rank_ridge, lgr]  # for maps and networks, add aggmapnet_plus
   studies: [noise, explain]  # [] for the comparison alone
 
 # Outer folds test, and inner folds tune. A small study gains from more repeats.

@@ -10,6 +10,8 @@ experiments:
   - {name: svm, datasets: [suite], methods: [svm]}
   # These tasks had no part in the design of blend and rank_ridge.
   - {name: confirmation, datasets: [tcga_panels], methods: [blend, rank_ridge, lgr]}
+  # It needs no download, so the tests can recompute its stored scores anywhere.
+  - {name: offline, datasets: [wdbc], methods: [blend, rank_ridge, lgr]}
   - {name: elastic_net, datasets: [suite], methods: [elastic_net]}
   - {name: lgb, datasets: [suite], methods: [lgb]}
   - {name: xgb, datasets: [suite], methods: [xgb]}

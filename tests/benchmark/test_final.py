@@ -68,6 +68,18 @@ def test_rank_models_need_no_pickle_even_behind_filters(name, keys, root, make_d
     np.testing.assert_allclose(found, model.predict_proba(table))
 
 
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("blend", [0.031262, 0.94505, 0.051141, 0.888876]),
+        ("rank_ridge", [0.030555, 0.921534, 0.09425, 0.905636]),
+    ],
+)
+def test_a_version_3_rank_model_still_predicts_what_it_did(name, expected):
+    model = FinalModel.load(SAVED / f"version_3_{name}.model")
+    np.testing.assert_allclose(model.predict_proba(TABLE)["case"], expected, atol=1e-5)
+
+
 def test_a_sample_without_any_value_gets_no_class():
     model = FinalModel.load(SAVED / "version_1_lgr.model", allow_pickle=True)
     with pytest.raises(InputError, match="'blank' have no value"):

@@ -112,7 +112,7 @@ def test_one_stored_leaderboard_spans_the_experiments(clone):
     assert list(board["method"]) == ["best", "lgr", "coin"]
     page = (clone / "README.md").read_text("utf-8")
     assert "**Cut down**, `coin`: two features." in page
-    assert "| Microbiome |" in page and "| Up to 500 features |" in page and "Not run." in page
+    assert "| microbiome |" in page and "| up to 500 features |" in page and "Not run." in page
 
 
 def test_a_newcomer_is_ranked_among_the_stored_methods(project, clone):
@@ -125,7 +125,7 @@ def test_a_newcomer_is_ranked_among_the_stored_methods(project, clone):
     assert board.loc["best", "difference"] < 0 and set(board["n_datasets"]) == {3}
     write_report(results.folder)
     page = (results.folder / "report.html").read_text("utf-8")
-    assert "lgr (stored)" in page and "two features" in page and "Microbiome (1)" in page
+    assert "lgr (stored)" in page and "two features" in page and "microbiome (1)" in page
     assert len(list(results.folder.glob("figures/leaderboard_*.svg"))) == 2
 
 
@@ -141,3 +141,20 @@ def test_the_published_protocol_cannot_join(root):
     run = {"datasets": ["cov_d"], "methods": ["lgr"], "reference": True, "protocol": "published"}
     with pytest.raises(InputError, match="`reference` needs"):
         Plan({"name": "x", "run": run}, root / "workflow")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("dataset", ["wdbc", "mb_mtbls92_chemo", "mi_nafld_16s", "tx_alon_colon"])
+def test_stored_scores_are_found_and_come_out_again(dataset, project, request):
+    if dataset != "wdbc":
+        (project.folder / "downloads").symlink_to(request.getfixturevalue("mirror"))
+    # Rounding can change which ramp or penalty wins. Ridge has no such choices.
+    tolerances = {"rank_ridge": 1e-3, "lgr": 0.01, "blend": 0.01}
+    project.config = {"name": "again", "datasets": {}}
+    project.config["methods"] = {f"{name}_again": {"base": name} for name in tolerances}
+    results = project.finish(datasets=[dataset], reference=True)
+    scores = results.tables["leaderboard_scores"].set_index("method")
+    for name, tolerance in tolerances.items():
+        stored, again = (scores.loc[it, ["roc_auc", "brier"]] for it in (name, f"{name}_again"))
+        assert scores.loc[name, "source"] == "reference"
+        assert list(again) == pytest.approx(list(stored), abs=tolerance)

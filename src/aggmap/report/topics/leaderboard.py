@@ -10,7 +10,7 @@ from aggmap.report.gallery import Gallery
 from aggmap.report.results import ExperimentResults
 from aggmap.report.style import FAINT, GREY, WIDTH, MethodStyles, legend_beside
 from aggmap.report.topics.ranks import RANKS_CAPTION, plot_ranks
-from aggmap.report.wording import NOTHING, counted, formatted, heading, interval, number, series
+from aggmap.report.wording import NOTHING, counted, formatted, interval, number, series
 from aggmap.results.leaderboard import BASELINE, METRIC, Lead, lead, leaderboard
 from aggmap.stats.significance import rank_methods
 
@@ -105,7 +105,7 @@ def omics_table(scores: pd.DataFrame, titles: Titles) -> Table:
     kinds = scores.groupby(scores["omics"].replace("", "not stated"))
     for kind, own in sorted(kinds, key=lambda pair: -len(pair[1])):
         means = own.groupby("method")[METRIC].mean()[methods]
-        columns[f"{heading(kind)} ({own['dataset'].nunique()})"] = list(map(number, means))
+        columns[f"{kind} ({own['dataset'].nunique()})"] = list(map(number, means))
     return Table.of("Mean ROC-AUC by kind of omics, with the number of datasets.", columns)
 
 
