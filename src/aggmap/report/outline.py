@@ -37,7 +37,7 @@ from aggmap.report.topics import (
 from aggmap.report.topics.findings import dataset_finding, study_answer
 
 _MOST_EXPERIMENTS_UNFOLDED = 2  # in a report on the paper, which is about its claims
-_WITH_OWN_TOPIC = ("batch", "panel", "learning_curve", "permutation")
+_WITH_OWN_TOPIC = ("validation", "batch", "panel", "learning_curve", "permutation")
 
 
 def write_report(folder: Path) -> None:
@@ -131,7 +131,6 @@ def _experiment_sections(
         *(
             part
             for name in scored
-            if name != "validation"
             for part in levels.study_section(name, experiment, gallery, study_answer)
         ),
         *biomarkers.biomarker_section(experiment, gallery),
