@@ -60,7 +60,7 @@ def test_cohorts_are_scored_by_a_model_of_all_discovery_samples(project):
     assert answer.startswith("It is not shown to beat chance in null")
     assert "in 007 (60 samples)" in answer and "the 5 features that all cohorts have; 1" in answer
     write_report(results.folder)
-    assert "Discovery, cross-validated" in (results.folder / "tables.md").read_text()
+    assert "Discovery (own folds)" in (results.folder / "tables.md").read_text()
 
 
 def test_the_block_with_the_signal_is_found_and_each_keeps_its_own_filter(project, monkeypatch):

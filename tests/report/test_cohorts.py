@@ -100,7 +100,7 @@ def test_a_score_that_comes_from_the_site_alone_is_exposed(project):
     results = finish(project, noise(1, 10) + 2 * is_b[:, None], {"site": sites}, batch="site")
     assert aucs(results, "summary", "method")["lgr"] > 0.75
     assert finding(results).verdict.count("not shown to beat chance within batches") == 1
-    assert answer(results, "site or batch").startswith("It may be")
+    assert answer(results, "site or batch").startswith("The batch may explain")
 
     batch = results.tables["batch"].set_index("metric").loc["accuracy"]
     assert batch["mean"] > 0.98
@@ -116,7 +116,7 @@ def test_a_real_signal_holds_within_many_small_batches_and_raises_no_alarm(proje
     plates = [f"plate {number // 20}" for number in range(N - 1)] + ["alone"]
     results = finish(project, noise(1, 4) + 0.7 * CODES[:, None], {"run": plates}, batch="run")
     assert finding(results).verdict.endswith("beats chance.")
-    assert answer(results, "site or batch").startswith("Not only")
+    assert answer(results, "site or batch").startswith("The batch alone does not")
     assert "alone has no well samples" in answer(results, "site or batch")
     batch = results.tables["batch"].set_index("metric").loc["accuracy"]
     assert batch["n_batches"] == 12 and batch["mean"] < 0.2
@@ -126,10 +126,12 @@ def test_a_left_out_site_whose_cases_are_missed_is_named_in_the_verdict(project)
     sites = np.repeat(["Berlin", "Kiel", "Lund", "Oslo", "Rome"], N // 5)
     codes = np.where(sites == "Kiel", 0, CODES)
     values = noise(1, 10) + 2 * codes[:, None] - 2.5 * (sites == "Lund")[:, None]
+    project.skilled({"B": 2})
     results = finish(project, values, {"site": sites}, codes, leave_out="site", batch="site")
-    assert aucs(results, "cohorts", "cohort")["Lund"] > 0.95
-    assert finding(results).verdict.endswith("beats chance. But it fails in Lund.")
-    tested = results.tables["predictions"].set_index("sample")
+    assert aucs(results, "cohorts", ["method", "cohort"])["lgr", "Lund"] > 0.95
+    assert finding(results).verdict.endswith("But Logistic regression fails in Lund.")
+    assert answer(results, "Other methods") == "B fails in Lund."
+    tested = results.tables["predictions"].query("method == 'lgr'").set_index("sample")
     found = tested.loc[[f"s{i}" for i in range(96, 144)]].query("label == predicted == 'ill'")
     assert f"({len(found)} of 24 ill samples)" in answer(results, "Failure in Lund")
     assert "Kiel has no ill samples" in answer(results, "site or batch")

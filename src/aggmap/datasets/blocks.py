@@ -45,10 +45,13 @@ def each_block(samples: Samples, entry: DatasetSpec) -> Iterator[tuple[Samples, 
 def _join(blocks: Mapping[str, Samples], entry: DatasetSpec) -> Samples:
     """The samples that every block has, so that each alone and all are compared on the same."""
     (_, first), *others = blocks.items()
-    joined = replace(first, notes=[*first.notes], warnings=[*first.warnings])
-    for name, block in others:
+    shared = [note for note in first.notes if all(note in block.notes for _, block in others)]
+    own = [
+        f"Block {name!r}: {it}" for name in blocks for it in blocks[name].notes if it not in shared
+    ]
+    joined = replace(first, notes=shared + own, warnings=[*first.warnings])
+    for _, block in others:
         _add_metadata(joined, block, entry)
-        joined.notes += [f"Block {name!r}: {it}" for it in block.notes if it not in first.notes]
         joined.warnings += block.warnings
     for name, block in blocks.items():
         ids = joined.metadata.index.to_series()

@@ -133,7 +133,9 @@ class RunTables:
         ]
         measured = {each.cell.name: self._read(each) for each in done}
         for each in done if study.words.column else ():
-            for value, predictions in measured[each.cell.name].groupby(study.words.column):
+            for value, predictions in measured[each.cell.name].groupby(
+                study.words.column, sort=False
+            ):
                 level = StudyLevel(each.cell, each.cell.name, study, value)
                 self._add_level(level, self._score(predictions, external=study.is_external))
         if done:

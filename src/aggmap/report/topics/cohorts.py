@@ -17,6 +17,8 @@ from aggmap.report.wording import counted, estimate, heading, p_clause, series, 
 from aggmap.stats.intervals import ALPHA, clearly_above_chance
 
 KINDS = {"left_out": "left-out cohort", "batch": "batch"}
+LEAST_RECALL = 0.5
+FEWEST_TO_JUDGE = 5  # samples of a class
 _MOST_DRAWN = 24
 _MOST_CLASS_COLUMNS = 4
 
@@ -42,6 +44,11 @@ class Cohort:
     def n_right(self) -> pd.Series:
         """By class. With repeats, their rounded mean."""
         return (self.classes["recall"].fillna(0) * self.sizes).round().astype(int)
+
+    @property
+    def mostly_missed(self) -> list[str]:
+        is_missed = (self.sizes >= FEWEST_TO_JUDGE) & (self.classes["recall"] < LEAST_RECALL)
+        return list(self.classes.index[is_missed])
 
 
 def all_samples(run: DatasetResults, method: str, name: str = "All") -> Cohort:
@@ -83,15 +90,15 @@ def batch_answer(run: DatasetResults) -> str:
     within = score_within_batches(run, method)
     score = f"{title} has a mean {run.metric_title} of {with_interval(within)}"
     if np.isnan(within["mean"]):
-        verdict = "It may be: no batch holds two classes, so class and batch cannot be told apart."
+        verdict = "No batch holds two classes, so the class cannot be told from the batch."
     elif beats_chance(within):
-        verdict = f"Not only: within batches, {score}."
+        verdict = f"The batch alone does not explain the score: within batches, {score}."
     else:
-        verdict = f"It may be: within batches, {score}, which is not shown to beat chance."
+        verdict = f"The batch may explain the score: within batches, {score}."
     batches = by_kind.get("batch") or by_kind["left_out"]
     sentences = [verdict, _class_balance(batches), _batch_prediction(run)]
     if run.record.design == "cv":
-        sentences.append("These folds mix the batches; `leave_out` tests each as a new one.")
+        sentences.append("These folds mix the batches, so they cannot speak for a new one.")
     return " ".join(filter(None, sentences))
 
 

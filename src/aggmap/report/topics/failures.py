@@ -8,6 +8,8 @@ from scipy.special import bdtr
 
 from aggmap.report.results import DatasetResults
 from aggmap.report.topics.cohorts import (
+    FEWEST_TO_JUDGE,
+    LEAST_RECALL,
     Cohort,
     all_samples,
     beats_chance,
@@ -18,8 +20,6 @@ from aggmap.report.topics.validation import validation_cohorts
 from aggmap.report.wording import number, series, with_interval
 from aggmap.stats.intervals import ALPHA
 
-_LEAST_RECALL = 0.5
-_FEWEST_TO_JUDGE = 5  # samples of a class
 _MOST_NAMED = 4
 
 
@@ -45,7 +45,7 @@ def find_failures(run: DatasetResults, method: str) -> Iterator[Failure]:
     for cohorts in cohorts_by_kind(run, method).values():
         yield from _failing_cohorts(run, overall, cohorts, are_within=True)
     yield from _failing_cohorts(run, overall, validation_cohorts(run, method), are_within=False)
-    if missed := list(_mostly_missed(overall).index):
+    if missed := overall.mostly_missed:
         score = number(overall.scores.loc[run.metric, "mean"])
         yield Failure(
             f"misses most {series(missed, _MOST_NAMED)} samples",
@@ -59,7 +59,7 @@ def _failing_cohorts(
     run: DatasetResults, overall: Cohort, cohorts: Sequence[Cohort], are_within: bool
 ) -> Iterator[Failure]:
     """``are_within`` says whether the cohorts' samples are among the ``overall`` ones."""
-    n_tests = sum((cohort.sizes >= _FEWEST_TO_JUDGE).sum() for cohort in cohorts)
+    n_tests = sum((cohort.sizes >= FEWEST_TO_JUDGE).sum() for cohort in cohorts)
     found = {}
     for cohort in cohorts:
         faults, score = [], cohort.scores.loc[run.metric]
@@ -78,19 +78,14 @@ def _failing_cohorts(
         yield Failure(f"fails in {names}", f"Failure in {names}", " ".join(sentences))
 
 
-def _mostly_missed(cohort: Cohort) -> pd.DataFrame:
-    classes = cohort.classes
-    return classes[(cohort.sizes >= _FEWEST_TO_JUDGE) & (classes["recall"] < _LEAST_RECALL)]
-
-
 def _missed_beyond_luck(cohort: Cohort, elsewhere: pd.Series, n_tests: int) -> list[str]:
     """Among many small batches, some miss most of a class by chance. So a binomial test must put
     the recall below a half, or below that ``elsewhere``.
     """
-    expected = elsewhere.fillna(0).clip(_LEAST_RECALL, 1)
+    expected = elsewhere.fillna(0).clip(LEAST_RECALL, 1)
     return [
         name
-        for name in _mostly_missed(cohort).index
+        for name in cohort.mostly_missed
         if bdtr(cohort.n_right[name], cohort.sizes[name], expected[name]) * n_tests < ALPHA
     ]
 

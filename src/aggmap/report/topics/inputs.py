@@ -38,13 +38,12 @@ def block_answer(run: DatasetResults) -> str:
     if lead["p_holm"] < ALPHA:
         relation = "beat" if lead["difference"] > 0 else "do worse than"
     scores = series((f"{number(mean)} from {name}" for name, mean in alone.items()), most=8)
-    text = (
-        f"The best single block is {best}, and all blocks together {relation} it. The mean "
-        f"{run.metric_title} of {run.methods.titles[method]} is {scores}, and "
+    return (
+        f"The best single block is {best}, and all blocks together {relation} it (a lead of "
+        f"{number(lead['difference'])}; Holm-adjusted {p_clause(lead['p_holm'])}). The mean "
+        f"{run.metric_title} of {run.methods.titles[method]} is {scores}, against "
         f"{number(means[ALL])} from all."
     )
-    worse = leads.index[(leads["p_holm"] < ALPHA) & (leads["difference"] > 0)].difference([best])
-    return f"{text} All blocks distinguishably beat {series(worse, 8)}." if len(worse) else text
 
 
 def _scores_and_leads(

@@ -16,7 +16,7 @@ from aggmap.report.topics.cohorts import (
 )
 from aggmap.report.wording import counted, number, series, with_interval
 
-_DISCOVERY = "Discovery, cross-validated"
+_DISCOVERY = "Discovery (own folds)"
 _MOST_NAMED = 6
 
 
@@ -40,6 +40,8 @@ def validation_answer(run: DatasetResults) -> str:
         verdict = f"It is not shown to beat chance in {series(failed, _MOST_NAMED)}"
     if lower:
         verdict += f", {'and' if failed else 'but'} scores clearly lower in {series(lower, 3)}"
+    if missing := [it.name for it in cohorts if it.mostly_missed and it.name not in failed]:
+        verdict += f", yet misses most samples of a class in {series(missing, 3)}"
     found = [
         f"{with_interval(scores[it.name])} in {it.name} ({counted(it.sizes.sum(), 'sample')})"
         for it in cohorts

@@ -1,5 +1,6 @@
 """The comparison of methods in words. No sentence claims more than its interval or test shows."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from math import comb
 
@@ -7,10 +8,12 @@ import numpy as np
 
 from aggmap.report.blocks import Finding, Text
 from aggmap.report.results import DatasetResults
-from aggmap.report.topics.failures import find_failures
+from aggmap.report.topics.failures import Failure, find_failures
 from aggmap.report.topics.leads import leads_of_best
 from aggmap.report.wording import interval, number, p_clause, series, with_interval
 from aggmap.stats.intervals import ALPHA, clearly_above_chance
+
+_MOST_RUNNERS_UP = 3
 
 
 def comparison_finding(run: DatasetResults) -> Finding:
@@ -34,10 +37,22 @@ def comparison_finding(run: DatasetResults) -> Finding:
         sentences.append("Some work on this dataset is missing, so this may change.")
     failures = list(find_failures(run, run.ranking[0])) if informative else []
     if failures:
-        clauses = ", and ".join(failure.clause for failure in failures)
-        verdict += f" But {leader if others else 'it'} {clauses}."
-    points = tuple(Text(it.evidence, it.heading, warning=True) for it in failures)
-    return replace(run.finding(verdict, " ".join(sentences)), points=points)
+        verdict += f" But {leader if others else 'it'} {_clauses(failures)}."
+    points = [Text(it.evidence, it.heading, warning=True) for it in failures]
+    if failures and (further := list(_failures_of_others(run))):
+        points.append(Text(" ".join(further), "Other methods", warning=True))
+    return replace(run.finding(verdict, " ".join(sentences)), points=tuple(points))
+
+
+def _failures_of_others(run: DatasetResults) -> Iterator[str]:
+    """Whoever reads that the leader fails will turn to the next best."""
+    for method in run.ranking[1 : 1 + _MOST_RUNNERS_UP]:
+        if against_chance(run, method, 1)[0] and (failures := list(find_failures(run, method))):
+            yield f"{run.methods.titles[method]} {_clauses(failures)}."
+
+
+def _clauses(failures: list[Failure]) -> str:
+    return ", and ".join(failure.clause for failure in failures)
 
 
 def against_chance(run: DatasetResults, method: str, n_candidates: int) -> tuple[bool, str]:
