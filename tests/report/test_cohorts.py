@@ -78,7 +78,7 @@ def test_age_does_not_drown_among_features_and_the_test_labels_are_not_used(proj
 def test_features_with_a_signal_of_their_own_add_to_age_for_every_method(project):
     age = noise(0) + CODES
     project.skilled({"B": 0}).config["cv"]["outer"] = 8
-    project.config["methods"]["ensemble"] = {}
+    project.skilled({"A": 3}).config["methods"]["ensemble"] = {"members": ["A", "lgr"]}
     results = with_covariates(project, noise(1, 6) + CODES[:, None], age)
     scores = aucs(results, "covariates", ["method", "inputs"]).unstack()
     gains = scores["both"] - scores["covariates"]
@@ -126,7 +126,7 @@ def test_a_left_out_site_whose_cases_are_missed_is_named_in_the_verdict(project)
     sites = np.repeat(["Berlin", "Kiel", "Lund", "Oslo", "Rome"], N // 5)
     codes = np.where(sites == "Kiel", 0, CODES)
     values = noise(1, 10) + 2 * codes[:, None] - 2.5 * (sites == "Lund")[:, None]
-    project.skilled({"B": 2})
+    project.config["methods"] = {"lgr": {}, "B": {"base": "lgr"}}
     results = finish(project, values, {"site": sites}, codes, leave_out="site", batch="site")
     assert aucs(results, "cohorts", ["method", "cohort"])["lgr", "Lund"] > 0.95
     assert finding(results).verdict.endswith("But Logistic regression fails in Lund.")
