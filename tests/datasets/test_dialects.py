@@ -225,3 +225,12 @@ def test_the_sample_files_of_qiime_and_metabolights_are_understood(read):
     for labels in (qiime, write("s", isa)):
         dataset = read(table=table, labels=labels)
         assert (len(dataset.table), len(dataset.notes)) == (8, 1)
+
+
+def test_each_block_has_its_own_dialect(read):
+    blocks = {"proteins": {"table": maxquant()}, "panel": {"table": olink()}}
+    dataset = read(blocks=blocks, labels=LABELS)
+    np.testing.assert_array_equal(dataset.table, np.hstack([VALUES.T] * 2))
+    assert dataset.dialects == ["MaxQuant", "Olink NPX"]
+    assert dataset.missing_codes == {"proteins": [0], "panel": []}
+    assert dataset.display_names == {"proteins:g1": "A", "proteins:g2": "B"}

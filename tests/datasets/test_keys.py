@@ -164,3 +164,19 @@ def test_advice_to_drop_a_column_with_text_counts_its_numbers(read):
 def test_the_patient_columns_of_adni_and_uk_biobank_need_a_group(read, column):
     with pytest.raises(InputError, match=f"Set `group: '{column}'`"):
         read(table=counts("A", "EID"), labels=LABELS.assign(**{column: list("11223344")}))
+
+
+def test_new_samples_need_no_annotations_but_the_table_does(read):
+    keys = {"drop_where": {"flag": "+"}, "display_column": "symbol"}
+    with pytest.raises(InputError, match="no column 'flag', which `drop_where` names"):
+        read(table=counts("A", "B"), labels=LABELS, **keys)
+    assert read_new_samples(DatasetSpec(predict="table.csv", **keys), ["A", "B"]).shape == (8, 2)
+
+
+def test_decimal_commas_in_a_dropped_column_cast_doubt_on_points(read):
+    table = (counts("A", "B") * 1001).map("{:,}".format).replace(",", ".", regex=True)
+    text = table.assign(score=["20,5", "7,25"]).to_csv(sep="\t")
+    with pytest.raises(InputError, match="could have a decimal mark or a thousands mark"):
+        read(table=text, labels=LABELS, drop="score")
+    dataset = read(table=text, labels=LABELS, drop="score", decimal=",")
+    np.testing.assert_array_equal(dataset.table, counts("A", "B").T * 1001)

@@ -66,13 +66,13 @@ cbioportal:
 cbioportal_samples:
   title: cBioPortal clinical data
   for_labels: true
-  starts_with: "#*"
+  rows: ["#*"]
   columns: [PATIENT_ID, SAMPLE_ID]
   keys: {id: SAMPLE_ID, group: PATIENT_ID}
 cbioportal_patients:
   title: cBioPortal clinical data
   for_labels: true
-  starts_with: "#*"
+  rows: ["#*"]
   columns: [PATIENT_ID]
   keys: {id: PATIENT_ID, join_on_prefix: true}
 

@@ -1,6 +1,6 @@
 """An entry's files as tables, each with the keys that hold for it. Every key's files come here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
@@ -47,10 +47,8 @@ class Table:
     @property
     def display_column(self) -> str | None:
         names = [*self.sheet.columns.index, *self.sheet.annotation_names]
-        lack = f"{self.sheet.source} has no column"
-        own = [require_name(it, names, "display_column", lack) for it in self.entry.display_column]
-        usual = [str(it) for it in self.optional_keys.display_column if it in names]
-        return next(iter(own + usual), None)
+        wanted = (*self.entry.display_column, *self.optional_keys.display_column)
+        return next(filter(None, (find_name(name, names) for name in wanted)), None)
 
 
 def open_tables(files: Sequence[Location], entry: DatasetSpec) -> list[Table]:
@@ -87,13 +85,16 @@ def _open(path: Path, sheet: Name | None, entry: DatasetSpec, for_labels: bool) 
             f"{path} holds no values, as is usual for sequencing series. Name the series' "
             "supplementary table under `table`, and this file under `labels`."
         )
-    names = [*content.columns.index, *(() if content.metadata is None else content.metadata)]
+    names = [*content.columns.index, *content.annotation_names]
+    names += [] if content.metadata is None else list(content.metadata)
     return Table(content, entry, dialect, names)
 
 
 def _without_marked_rows(table: Table) -> Table:
     sheet, notes = table.sheet, []
-    for column, values in _marks(table):
+    for name, values in (*table.entry.drop_where.items(), *table.optional_keys.drop_where.items()):
+        if (column := find_name(name, sheet.columns.index)) is None:
+            continue
         marked = match_wildcards(sheet.cells(column), list(map(str, values)))
         if marked.any():
             found = listing(np.unique(sheet.select(rows=marked).text(column)), 3)
@@ -103,27 +104,24 @@ def _without_marked_rows(table: Table) -> Table:
     return replace(table, sheet=sheet, notes=notes)
 
 
-def _marks(table: Table) -> Iterator[tuple[str, list[Name]]]:
-    columns, lack = table.sheet.columns.index, f"{table.sheet.source} has no column"
-    for name, values in table.entry.drop_where.items():
-        yield require_name(name, columns, "drop_where", lack), values
-    for name, values in table.optional_keys.drop_where.items():
-        if column := find_name(name, columns):
-            yield column, values
-
-
 def _widened(table: Table) -> Table:
     if table.entry.long is None:
         return table
     return replace(table, sheet=widen(table.sheet, table.entry, table.display_column))
 
 
-def check_id_key(tables: Sequence[Table], entry: DatasetSpec) -> None:
-    """Refuse an ``id`` that no file has: falling back on first columns would hide the typo."""
+def check_named_columns(tables: Sequence[Table], entry: DatasetSpec) -> None:
+    """A file may lack these columns, but if all do, going on without would hide a typo."""
     columns = [name for table in tables for name in table.header]
     sources = " or ".join(dict.fromkeys(table.sheet.source for table in tables))
-    for name in entry.id_columns:
-        require_name(name, columns, "id", f"{sources}: there is no column")
+    named = {
+        "id": entry.id_columns,
+        "drop_where": list(entry.drop_where),
+        "display_column": entry.display_column,
+    }
+    for key, names in named.items():
+        for name in names:
+            require_name(name, columns, key, f"{sources}: there is no column")
 
 
 def with_fitting_id_pattern(table: Table, own: DatasetSpec, label_ids: pd.Index | None) -> Table:

@@ -76,12 +76,12 @@ def _prepare(entry: DatasetSpec, downloads: Path) -> Dataset:
         samples.warnings.append(entry.caveat)
     if entry.drop_constant:
         _drop_constant_features(samples)
-    suspicions = []
+    suspicions: list[str] = []
     for block, own in each_block(samples, entry):
         if own.table and not own.has_built_in_format:
             refuse_leaks(block, labels, own)
             warn_of_lone_separators(block, labels, own)
-            suspicions += find_suspicions(block, labels, own)
+            suspicions += [it for it in find_suspicions(block, labels, own) if it not in suspicions]
     if entry.permute is not None:
         order = np.random.RandomState(entry.permute).permutation(samples.values.shape[1])
         samples.values = samples.values.iloc[:, order]

@@ -45,7 +45,8 @@ def drop_listed(sheet: Sheet, entry: DatasetSpec, elsewhere: list[str] | None) -
 def drop_annotations(sheet: Sheet, table: Table) -> Sheet:
     """Remove what the dialect drops, and columns that keys have used, unless the entry needs it."""
     entry, usual = table.entry, table.optional_keys
-    unwanted = [*usual.drop, *usual.drop_where, *entry.drop_where, table.display_column]
+    unwanted = [*usual.drop, *usual.drop_where, table.display_column]
+    unwanted += [find_name(name, table.header) for name in entry.drop_where]
     patterns = [str(name) for name in unwanted if name is not None]
     if not patterns:
         return sheet

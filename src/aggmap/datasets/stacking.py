@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from aggmap.datasets.opening import Table, check_id_key, with_fitting_id_pattern
+from aggmap.datasets.opening import Table, check_named_columns, with_fitting_id_pattern
 from aggmap.datasets.parsing.sheet import NUMBERED
 from aggmap.datasets.samples import Samples
 from aggmap.datasets.tables import read_samples
@@ -23,7 +23,7 @@ def read_tables(
     optional: Sequence[str],
 ) -> Samples:
     """``labels`` are the rows of ``label_tables``. ``optional`` is as in `read_samples`."""
-    check_id_key([*tables, *label_tables], entry)
+    check_named_columns([*tables, *label_tables], entry)
     ids = None if labels is None else labels.index
     parts = [
         read_samples(with_fitting_id_pattern(table, entry, ids), labels, optional)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from aggmap.datasets.duplicates import merge_duplicates, one_row_each, settle_duplicates
-from aggmap.datasets.matching import pair_mangled, prefix_ids
+from aggmap.datasets.matching import pair_mangled, prefix_ids, r_name
 from aggmap.datasets.missing import blank_codes, missing_codes, missing_words
 from aggmap.datasets.opening import Table
 from aggmap.datasets.parsing.ids import (
@@ -162,9 +162,10 @@ def _metadata(sheet: Sheet, described: list[str], patients: pd.DataFrame) -> pd.
 def _without_unlisted_repeats(sheet: Sheet, entry: DatasetSpec, ids: pd.Index | None) -> Sheet:
     """Every plate has the same controls. Without a label, they are set aside in any case."""
     names = sheet.rows.index
-    if ids is None or entry.join_on is not None or not names.isin(ids).any():
+    if names.is_unique or ids is None or entry.join_on is not None or not names.isin(ids).any():
         return sheet
-    return sheet.select(rows=~names.duplicated() | prefix_ids(names, ids).isin(ids))
+    may_join = prefix_ids(names, ids).map(r_name).isin(ids.map(r_name))
+    return sheet.select(rows=~names.duplicated() | may_join)
 
 
 def _patient_columns(sheet: Sheet, entry: DatasetSpec) -> pd.DataFrame:

@@ -140,7 +140,7 @@ class Sheet:
             raise InputError(f"{self.source} has {shape[0]} samples and {shape[1]} features.")
         try:
             blocks = partial(self._cell_blocks, missing)
-            values = parse_numbers(blocks, self.grid.separator, decimal, only_file=only_file)
+            values = parse_numbers(blocks, self._number_style(), decimal, only_file=only_file)
         except AmbiguousError as error:
             remedy = 'Set `decimal: "."` or `decimal: ","`.'
             if decimal:
@@ -165,6 +165,13 @@ class Sheet:
             )
         samples, features = self.rows.index.rename(None), self.columns.index.rename(None)
         return pd.DataFrame(values.reshape(shape), samples, features, copy=False)
+
+    def _number_style(self) -> str | None:
+        """The separator. Tabs count as semicolons if the file has decimal commas elsewhere."""
+        if self.grid.separator != "\t":
+            return self.grid.separator
+        commas = pc.match_substring_regex(self.grid.cells[:_BLOCK], r"^-?\d+,(\d\d?|\d{4,})$")
+        return ";" if commas.true_count else "\t"
 
     def _cell_blocks(self, missing: Sequence[str]) -> Iterator[pa.Array]:
         step = max(1, _BLOCK // len(self.columns))
