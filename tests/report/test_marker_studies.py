@@ -10,6 +10,7 @@ from aggmap import FinalModel
 from aggmap.benchmark.fold_result import FoldResult
 from aggmap.errors import InputError
 from aggmap.plan import sizing
+from aggmap.report.outline import write_report
 from aggmap.report.topics.findings import study_answer
 
 LINEAR = {"estimator": "sklearn.linear_model.LogisticRegression", "scale": True}
@@ -145,8 +146,8 @@ def test_a_score_that_only_knows_the_site_is_no_better_than_luck(project):
 def test_each_permutation_is_tuned_anew_on_its_own_map(project, capsys):
     project.dataset(n=40).on_map(grid={"layout__n_channels": [1, 3]})
     project.config["studies"] = {"permutation": {"method": "net", "n": 2}}
-    project.finish(methods=[], studies=["permutation"])
-    assert capsys.readouterr().out.count("inner brier") == 2 * 5 * (3 + 1)  # 1: the fixture's fit
+    project.finish(studies=["permutation"])
+    assert capsys.readouterr().out.count("inner brier") == 2 * 5 * (3 + 1)  # 1: the comparison
 
 
 def test_undetected_values_count_as_low_for_a_markers_effect_and_test(project):
@@ -161,3 +162,18 @@ def test_undetected_values_count_as_low_for_a_markers_effect_and_test(project):
     markers = project.finish(studies=["explain"]).tables["biomarkers"].set_index("feature")
     assert markers["stable"]["f0"] and markers["auc"]["f0"] == pytest.approx(0.9)
     assert markers["importance"]["f1"] < markers["importance"]["f0"] / 8
+
+
+def test_the_studies_need_no_comparison(project):
+    project.dataset(n=60, edit=planted(4, [3])).config["methods"]["linear"] = BAYES
+    options = {
+        "panel": {"sizes": [1]},
+        "learning_curve": {"shares": [0.5]},
+        "permutation": {"n": 2},
+    }
+    project.config["studies"] = {name: it | {"method": "linear"} for name, it in options.items()}
+    results = project.finish(methods=[], studies=list(options))
+    write_report(results.folder)
+    page = (results.folder / "report.html").read_text(encoding="utf-8")
+    for phrase in ("1 feature: with 1,", "One training size", "too few permutations", "DOME"):
+        assert phrase in page

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -113,7 +114,10 @@ def describe_dataset(
     for level in run.levels if metrics and not scored else ():
         for fold, fit in _fits(plan, level.cell).items():
             name = f"{level.study_name}={level_text(level.value)}/{fold}"
-            fits.setdefault(level.cell.name, {})[name] = fit
+            own = fits.setdefault(level.cell.name, {})
+            # A step that a study adds, such as a panel, is told by the study's own words.
+            if _step_kinds(fit) == _step_kinds(next(iter(own.values()), fit)):
+                own[name] = fit
     conclusions = {
         name: conclusion
         for name, study in run.studies.items()
@@ -165,6 +169,11 @@ def _leading_metrics(summary: pd.DataFrame, tuned_by: Metric, n_classes: int) ->
 def _fits(plan: Plan, cell: Cell) -> dict[str, FitRecord]:
     folds = FoldResult.all_in(plan.paths.folds(cell))
     return dict(sorted((fold.folder.name, record) for fold in folds if (record := fold.record())))
+
+
+def _step_kinds(fit: Any) -> list[str]:
+    """Of a `FitRecord` as JSON holds it."""
+    return [step["kind"] for step in fit["steps"]]
 
 
 def _explainer(run: DatasetRun) -> str:

@@ -77,23 +77,21 @@ def _optimization(
     fits = {titles[name]: list(own.values()) for name, own in dataset.fits.items() if own}
     yield "algorithm", f"{series(titles.values())}."
     ensembles = series(title for title, own in fits.items() if own[0].kind == "ensemble")
-    yield (
-        "meta-predictions",
-        f"{ensembles} averaged other methods, which were fitted on the same training samples."
-        if ensembles
-        else "No compared method takes the predictions of another as its input.",
-    )
+    combined = [f"{ensembles} averaged other methods."] if ensembles else []
+    if "covariates" in dataset.tables:
+        combined.append("Held-out predictions of the training samples were joined to covariates.")
+    yield "meta-predictions", " ".join(combined) or "No method takes another's predictions."
     fitting = fitting_sentences({dataset.title: dataset}, titles, all_metrics(provenance.metrics))
     transformed = f"Each sample's values were {transform_words(dataset.transforms)}."
     yield "data encoding and features", " ".join([transformed, *fitting])
     searched = [
-        f"{title}: {series(own[0].searched)}" for title, own in fits.items() if own[0].searched
+        f"{series(own[0].searched)} for {title}" for title, own in fits.items() if own[0].searched
     ]
     yield (
         "parameters and regularization",
-        f"Inner folds chose, for {'; for '.join(searched)}. scores.tsv has each fold's choice."
+        f"Inner folds chose {'; '.join(searched)}. Each fold's choice is in scores.tsv."
         if searched
-        else "No grid of hyperparameters was searched.",
+        else "No grid was searched. What a method tunes by itself is described above.",
     )
     more = "more" if dataset.n_features > dataset.n_samples else "no more"
     guard = "All that was fitted or chosen was so without the test samples."

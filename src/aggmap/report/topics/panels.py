@@ -48,10 +48,14 @@ def panel_answer(run: DatasetResults) -> str:
     if len(close):
         hedge = "" if behind.loc[size, "ci_high"] <= NEGLIGIBLE else "Perhaps "
         verdict = hedge + counted(size, "feature")
+    loss = behind.loc[size]
+    lead = pd.Series(
+        {"mean": -loss["mean"], "ci_low": -loss["ci_high"], "ci_high": -loss["ci_low"]}
+    )
     return (
         f"{verdict}: with {size:,}, {_PANEL.method_title(run)} reaches a mean {run.metric_title} "
-        f"of {number(scores['mean'][size])}, and with all {scores.index[-1]:,} of "
-        f"{number(scores['mean'].iloc[-1])}, a loss of {with_interval(behind.loc[size])}. "
+        f"of {number(scores['mean'][size])}, against {number(scores['mean'].iloc[-1])} with all "
+        f"{scores.index[-1]:,}, a difference of {with_interval(lead)}. "
         f"{_recurring(run, size)} This size was picked by its test score, which flatters it."
     )
 
