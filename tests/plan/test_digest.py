@@ -119,7 +119,7 @@ def test_relative_imports_and_re_exports_are_followed(stages_changed_by):
         ("models/training.py", "\n\ndef unused():\n    return 1\n", ""),
         ("models/training.py", "X_val needs y_val", "X_val and y_val go together"),
         ("benchmark/estimators.py", "is not an estimator", "is no scikit-learn estimator"),
-        ("benchmark/feasibility.py", "Drop the class", "Leave the class out"),
+        ("benchmark/feasibility.py", "may merge the class", "can merge the class"),
         (
             "benchmark/fitting.py",
             "hold values that are no numbers",
