@@ -104,3 +104,21 @@ def test_a_map_takes_the_same_steps_also_once_saved(root, raw, logged, tmp_path)
     seen = wanted.iloc[fold.train]
     scaled = (wanted - seen.min()) / (seen.max() - seen.min())
     np.testing.assert_allclose(Layout.load(tmp_path / "map").scale(logged.table), scaled, atol=1e-5)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["aggmapnet", "aggmapnet_plus"])
+def test_a_saved_network_fills_new_samples_zeros_as_it_learnt(root, raw, logged, tmp_path, name):
+    fold = make_splits(logged, TASK).outer[0]
+    changes = {"layout": "random", "params": {"epochs": 2}}
+    cell = Cell(TASK, name, Catalogue(root / "workflow", {}).method(name, TASK, changes))
+    save_map(cell.map_fit, mapped_rows(cell.map_fit, logged, fold), fold, tmp_path)
+    trained = train(cell, logged, fold, fold_geometry(cell, fold, [tmp_path]))
+    assert [step.variant for step in trained.record.steps[:3]] == ["50%", "", "half_minimum"]
+    final = FinalModel(trained.model, list(raw), ["a", "b"], "log10", {}, missing_codes=[0])
+    final.save(tmp_path / "model")
+    np.testing.assert_allclose(
+        FinalModel.load(tmp_path / "model").predict_proba(raw),
+        trained.model.predict_proba(expected(raw, fold.train)),
+        atol=2e-4,  # the square root of a scaled value magnifies its rounding near 0
+    )
