@@ -16,6 +16,8 @@ cv: {outer: 5, inner: 5, repeats: 1}
 #     label: diagnosis  # the column to predict
 #     classes: [control, case]  # optional: keep only these; of two, the last is the positive one
 #     group: patient  # optional: its samples never straddle training and test
+#     covariates: [age, sex]  # optional: never features; add the study `covariates` to compare
+#     batch: site  # optional: also score within each site
 #     transform: log2p1  # optional: also log10, clr or cpm
 #     max_features: 5000  # optional: keep the most variable, chosen within each fold
 #     predict: new_samples.csv  # optional: unlabelled samples for the final models to score

@@ -41,7 +41,7 @@ def test_the_starter_config_holds_with_its_examples_switched_on(root):
     config["run"] |= {"datasets": ["my_table"], "methods": ["extra_trees"]}
     for name in ("expression.csv", "clinical.csv", "new_samples.csv"):
         Path(name).touch()
-    (cell,) = Plan(config, root / "workflow").cells.values()
+    (cell,) = Plan(config, root / "workflow").runs[0].compared
     assert (cell.task.entry.group, cell.method.params["n_estimators"]) == ("patient", 500)
 
 
