@@ -33,7 +33,7 @@ datasets:
     classes: {control: biochemical control, AD: biochemical AD}
     covariates: [_age at CSF collection, _gender]
     batch: _collection site
-    drop: ["_*"]  # the other clinical columns, of which tau and amyloid define the label
+    drop: ["_*"]  # the other clinical columns are not features
     transform: log10
     impute: half_minimum
   ad_by_site:
