@@ -21,7 +21,7 @@ from aggmap.report.manual_leaderboard import contrast_table
 from aggmap.report.topics.claims import METRIC_NAMES, claim_finding, lead_and_interval
 from aggmap.report.topics.leaderboard import board_table, lead_table, omics_table
 from aggmap.report.wording import NOTHING, counted, heading, interval, number, series
-from aggmap.results.leaderboard import group_scores, leaderboard
+from aggmap.results.leaderboard import Lead, group_scores, lead, leaderboard
 from aggmap.results.reference import ORIGIN, Reference
 from aggmap.tsv import read_tsv
 
@@ -69,8 +69,15 @@ class Blocks:
         self._experiments = self._reference.read("experiments")
 
     def headline(self) -> str:
-        """The README's bullet."""
-        text = f"- **{self._tally()}**"
+        """The README's bullets on the leaderboard and the papers."""
+        text = f"{self._blend_bullet()}- **{self._tally()}**"
+        verdicts = self._claims["verdict"].value_counts()
+        reproduced, differ = verdicts.get("reproduced", 0), verdicts.get("differs", 0)
+        if reproduced + differ:
+            text += (
+                f"\n  Of {counted(reproduced + differ, 'value')} of Shen et al. that we measured "
+                f"as they did, {counted(reproduced, 'is', 'are')} reproduced."
+            )
         accuracy = self._claims.set_index("claim").loc["cov_d/accuracy"]
         if accuracy["n_seeds"] > 1:
             text += (
@@ -87,7 +94,7 @@ class Blocks:
                     f"{number(own['accuracy'].mean())}\n  where the paper has "
                     f"{number(own['accuracy_paper'].mean())}."
                 )
-        return text + " "
+        return text + "\n  "
 
     def conclusions(self) -> str:
         by_id = {it.id: it for it in rules.read_conclusions(self._workflow)}
@@ -235,6 +242,21 @@ class Blocks:
                 lines.append(f"- `{file}`: {series(missing)}.\n")
         return "".join(lines or ["None.\n"]) + "\n"
 
+    def _blend_bullet(self) -> str:
+        suite, panels = (self._on_group(group)[0] for group in ("suite", "tcga_panels"))
+        if not all({"blend", "lgr"} <= set(each["method"]) for each in (suite, panels)):
+            return ""
+        designed, unseen = (lead(each, "blend", "lgr") for each in (suite, panels))
+        board = list(leaderboard(suite)["method"])
+        place = board.index("blend") + 1
+        return (
+            f"- **Our `blend` needs no settings, and is number {place} of {len(board)} methods "
+            f"on {designed.n_datasets} omics tasks**, on most of which it was designed."
+            f"\n  Its mean ROC-AUC there is above tuned logistic regression's by "
+            f"{_estimate(designed)}.\n  On {unseen.n_datasets} other tasks, the difference is "
+            f"{_estimate(unseen)}.\n"
+        )
+
     def _on_group(self, group: str) -> tuple[pd.DataFrame, dict[str, str]]:
         """The task scores, and what the manual calls each method."""
         scores = group_scores(self._reference, Catalogue(self._workflow, {}), group)
@@ -292,6 +314,10 @@ def _series_tables(claims: pd.DataFrame) -> str:
     key = "Below, each cell gives our value and then the published one. Ours is bold if it differs."
     parts = [_table(["*x* =", *levels], rows) for levels, rows in tables.items()]
     return f"{key}\n\n{''.join(parts)}" if parts else ""
+
+
+def _estimate(ahead: Lead) -> str:
+    return f"{number(ahead.mean)} (95% interval {interval(ahead.ci_low, ahead.ci_high)})"
 
 
 def _captioned(table: Table) -> str:
