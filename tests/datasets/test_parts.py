@@ -7,7 +7,9 @@ import pytest
 from aggmap.datasets.record import Dataset
 from aggmap.datasets.sources import local_files, remote_files
 from aggmap.errors import InputError
+from aggmap.spec.cell import Task
 from aggmap.spec.dataset import DatasetSpec
+from aggmap.spec.digest import settings_digest
 
 
 def counts(seed, ids="s", n=30, names="abcd"):
@@ -163,3 +165,35 @@ def test_a_cohort_that_is_no_fair_test_is_refused(read, file, cohort, message):
 def test_a_doubtful_cohort_gives_a_warning(read, file, cohort, warning):
     validation = {"lund": {"table": file(labelled(cohort))}}
     assert warning in "".join(read(table=labelled(counts(0)), validation=validation).warnings)
+
+
+def test_no_sample_of_a_cohort_stays_among_the_unlabelled(read, file):
+    cohort = counts(1, "v")
+    further = pd.concat([cohort[:5] + 1, cohort[5:9].add_prefix("copy", axis=0), counts(2, "u", 3)])
+    validation = {"lund": {"table": file(labelled(cohort))}}
+    dataset = read(table=labelled(counts(0)), validation=validation, unlabelled=file(further))
+    assert list(dataset.unlabelled.index) == ["u0", "u1", "u2"]
+
+
+@pytest.mark.parametrize(
+    "classes", [["well", "moderate", "ill"], {"a": "well", "b": "moderate", "c": "ill"}]
+)
+def test_a_cohort_may_lack_one_of_three_classes_but_not_misspell_it(read, file, classes):
+    def cohort(*labels):
+        validation = {"v": {"table": file(labelled(counts(1, "v"), labels))}}
+        main = labelled(counts(0), ("well", "moderate", "ill"))
+        return read(table=main, classes=classes, validation=validation).validation["v"]
+
+    assert list(cohort("ill", "well").codes) == [2, 0] * 15
+    with pytest.raises(InputError, match="has no value 'moderate'"):
+        cohort("ill", "well", "moderat")
+
+
+def test_the_order_of_blocks_and_of_a_cohorts_classes_names_other_data():
+    def key(**entry):
+        return Task("d", "strict", DatasetSpec.parse(entry)).data_key
+
+    assert key(blocks={"a": {}, "b": {}}) != key(blocks={"b": {}, "a": {}})
+    first, second = ({"v": {"classes": {name: [name] for name in it}}} for it in ("xy", "yx"))
+    assert key(validation=first) != key(validation=second)
+    assert key(label="y") == settings_digest({"label": "y"}, [])

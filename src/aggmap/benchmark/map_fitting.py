@@ -41,7 +41,7 @@ def save_map(map_fit: MapFit, table: pd.DataFrame, fold: Fold, folder: Path) -> 
 
 def mapped_rows(map_fit: MapFit, dataset: Dataset, fold: Fold) -> pd.DataFrame:
     """The fold's training rows and any unlabelled ones, after the dataset's `detection_steps`."""
-    labelled = training_set(dataset, map_fit.task, fold, map_fit.subsample)
+    labelled = training_set(dataset, map_fit.task, fold, map_fit.perturbation)
     training = dataset.table.iloc[labelled.rows]
     steps = detection_steps(map_fit.task.entry.detection, map_fit.blocks)
     if dataset.unlabelled is None and not map_fit.panel:

@@ -15,7 +15,9 @@ from aggmap.errors import InputError, listing
 from aggmap.spec.dataset import DatasetSpec, Name
 
 
-def choose_samples(samples: Samples, entry: DatasetSpec) -> tuple[pd.Series, tuple[str, ...]]:
+def choose_samples(
+    samples: Samples, entry: DatasetSpec, may_lack_classes: bool
+) -> tuple[pd.Series, tuple[str, ...]]:
     """Set aside the samples that the entry excludes. Return the others' labels and the classes."""
     for name, wanted in entry.where.items():
         column = samples.column(name, "where")
@@ -32,7 +34,7 @@ def choose_samples(samples: Samples, entry: DatasetSpec) -> tuple[pd.Series, tup
         class_of = {label: label for label in _in_default_order(set(labels))}
         _refuse_spelling_variants(labels, class_of, set(), where)
     else:
-        class_of = _chosen_classes(entry.classes, labels, samples.source)
+        class_of = _chosen_classes(entry.classes, labels, samples.source, may_lack_classes)
         _refuse_spelling_variants(labels, class_of, set(class_of), where)
         others = ~labels.isin(list(class_of))
         samples.set_aside(others, f"labelled {listing(sorted(set(labels[others])))}")
@@ -83,23 +85,26 @@ def _without_unknown(samples: Samples, labels: pd.Series, entry: DatasetSpec) ->
 
 
 def _chosen_classes(
-    classes: list[Name] | dict[Name, list[Name]], labels: pd.Series, source: str
+    classes: list[Name] | dict[Name, list[Name]], labels: pd.Series, source: str, may_lack: bool
 ) -> dict[str, str]:
     """Each label that stays, with its class, in the order of the classes."""
-    if not isinstance(classes, dict):
-        return {label: label for label in values_of(labels, classes, "classes", source)}
-    class_of: dict[str, str] = {}
     present = labels.unique().tolist()
-    claimed = {find_name(it, present) for members in classes.values() for it in members}
+    lists = classes.values() if isinstance(classes, dict) else [classes]
+    claimed = {find_name(it, present) for members in lists for it in members}
     unclaimed = [label for label in present if label not in claimed]
+
+    def is_meant(member: Name) -> bool:
+        """A cohort may lack grade 4, but a label that resembles an unclaimed one is a typo."""
+        resembles = get_close_matches(str(member), unclaimed, cutoff=0.8)
+        return bool(find_name(member, present) or resembles)
+
+    if not isinstance(classes, dict):
+        wanted = list(filter(is_meant, classes)) if may_lack else classes
+        return {label: label for label in values_of(labels, wanted or classes, "classes", source)}
+    class_of: dict[str, str] = {}
     for name, members in classes.items():
-        # A cohort may lack grade 4, but a label that resembles an unclaimed one is a typo.
-        meant = [
-            member
-            for member in members
-            if find_name(member, present) or get_close_matches(str(member), unclaimed, cutoff=0.8)
-        ]
-        for label in values_of(labels, meant or members, "classes", source):
+        meant = list(filter(is_meant, members))
+        for label in values_of(labels, meant if meant or may_lack else members, "classes", source):
             if class_of.setdefault(label, str(name)) != str(name):
                 raise InputError(f"`classes` puts {label!r} in two classes. Keep it in one.")
     return class_of

@@ -1,6 +1,6 @@
 """From a dataset entry, built in or the user's, to the `Dataset` that all later stages read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -95,7 +95,7 @@ def _prepare(entry: DatasetSpec, downloads: Path) -> Dataset:
     groups = read_groups(samples, entry, table, folds)
     _check_expected(table, labels, entry.expect, samples.source)
     channels = locate(entry.feature_groups, entry, downloads) if entry.feature_groups else None
-    unlabelled = _read_unlabelled(entry, downloads, table, samples)
+    unlabelled = _read_unlabelled(entry, downloads, table, cohorts.values(), samples)
     if len(empty := table.columns[table.isna().all()]):
         samples.notes.append(f"These features have no value in any sample: {listing(empty, 5)}.")
     blocks = block_of(table.columns) if entry.blocks else None
@@ -130,7 +130,10 @@ def _prepare(entry: DatasetSpec, downloads: Path) -> Dataset:
 
 
 def _read_labelled(
-    entry: DatasetSpec, downloads: Path, optional: Sequence[str] = ()
+    entry: DatasetSpec,
+    downloads: Path,
+    optional: Sequence[str] = (),
+    may_lack_classes: bool = False,
 ) -> tuple[Samples, pd.Series, tuple[str, ...]]:
     """The samples that the entry keeps, their labels and the classes."""
     if entry.blocks:  # any of the tables may hold a column that describes the samples
@@ -138,7 +141,7 @@ def _read_labelled(
     read = partial(_read, downloads=downloads, optional=optional)
     samples = read_blocks(entry, read) if entry.blocks else read(entry)
     samples.set_aside(samples.values.isna().all(axis=1), "without any value")
-    return samples, *choose_samples(samples, entry)
+    return samples, *choose_samples(samples, entry, may_lack_classes)
 
 
 def _read_cohorts(
@@ -150,7 +153,8 @@ def _read_cohorts(
     entries, read, cohorts = entry.cohort_entries, {}, {}
     for name, own in entries.items():
         with about_cohort(name):
-            read[name] = _read_labelled(own.replace(drop=[*own.drop, *unused]), downloads, unused)
+            own_features = own.replace(drop=[*own.drop, *unused])
+            read[name] = _read_labelled(own_features, downloads, unused, len(classes) > 2)
     keep_shared_features(samples, {name: cohort for name, (cohort, *_) in read.items()}, entry)
     for name, (cohort, labels, own_classes) in read.items():
         with about_cohort(name):
@@ -246,19 +250,25 @@ def _transformed(values: pd.DataFrame, entry: DatasetSpec, source: str) -> pd.Da
 
 
 def _read_unlabelled(
-    entry: DatasetSpec, downloads: Path, table: pd.DataFrame, samples: Samples
+    entry: DatasetSpec,
+    downloads: Path,
+    table: pd.DataFrame,
+    cohorts: Iterable[Dataset],
+    samples: Samples,
 ) -> pd.DataFrame | None:
-    """The further samples, less any of ``table``: through them, a map would see test samples."""
+    """The further samples, less any of ``table`` or ``cohorts``: no map may see a test sample."""
     if not entry.unlabelled:
         return None
     (file,) = open_tables([locate(entry.unlabelled, entry, downloads)], entry)
     values = blank_codes(read_known_features(file, list(table)), samples.missing_codes)
     extra = _transformed(values, entry, file.sheet.source)
-    same_id = extra.index.isin(table.index) & ~extra.index.str.fullmatch(NUMBERED)
-    labelled = same_id | row_digests(extra).isin(row_digests(table))
+    tested = pd.concat([table, *(cohort.table for cohort in cohorts)])
+    same_id = extra.index.isin(tested.index) & ~extra.index.str.fullmatch(NUMBERED)
+    labelled = same_id | row_digests(extra).isin(row_digests(tested))
     if labelled.any():
+        where = "the table or a validation cohort" if entry.validation else "the table"
         samples.notes.append(
-            f"Left out {labelled.sum():,} unlabelled samples that are also in the table."
+            f"Left out {labelled.sum():,} unlabelled samples that are also in {where}."
         )
     return None if labelled.all() else extra[~labelled]
 

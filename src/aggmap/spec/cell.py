@@ -53,8 +53,13 @@ class Task:
 
     @cached_property
     def data_key(self) -> str:
-        # A digest ignores the order of keys, but that of `classes` says which is positive.
-        return settings_digest(self.entry.preparation.to_dict(), list(self.entry.classes or ()))
+        # A digest ignores the order of keys. That of `classes` says which is positive, and that of
+        # `blocks` is the order of the columns.
+        entry = self.entry
+        cohorts = entry.validation.items()
+        of_cohorts = {name: list(own["classes"]) for name, own in cohorts if own.get("classes")}
+        orders = filter(None, [list(entry.blocks), of_cohorts])
+        return settings_digest(entry.preparation.to_dict(), list(entry.classes or ()), *orders)
 
     @cached_property
     def key(self) -> str:
@@ -105,7 +110,7 @@ class MapFit:
     layout: Component
     prefit: Prefit = Prefit()
     panel: int | None = None
-    subsample: Perturbation | None = None
+    perturbation: Perturbation | None = None
     blocks: tuple[BlockFilters, ...] = ()
 
     @cached_property
@@ -113,7 +118,7 @@ class MapFit:
         detection = [asdict(it)] if (it := self.task.entry.detection) else []
         more = [
             *detection,
-            *(str(each) for each in (self.panel, self.subsample, self.blocks) if each),
+            *(str(each) for each in (self.panel, self.perturbation, self.blocks) if each),
         ]
         return settings_digest(self.task.key, asdict(self.layout), self.prefit.key, *more)
 
@@ -159,12 +164,12 @@ class Cell:
             return None
         params = {key: it for key, it in layout.params.items() if key not in AFTER_GEOMETRY}
         owner = self.prefit.pool[0] if self.prefit.pool else self.task
-        # A map uses no labels, so only a study of the sample size gives it other rows.
-        has_fewer = self.perturbation and self.perturbation.kind == "subsample"
-        subsample = self.perturbation if has_fewer and not self.prefit.all_samples else None
+        # Labels shape a map only through its panel. Without one, it follows the sample size alone.
+        panel, change = self.method.panel, self.perturbation
+        follows = change and (panel or change.kind == "subsample") and not self.prefit.all_samples
         component = Component(layout.estimator, params)
         return MapFit(
-            owner, component, self.prefit, self.method.panel, subsample, self.method.blocks
+            owner, component, self.prefit, panel, change if follows else None, self.method.blocks
         )
 
     @cached_property
