@@ -50,5 +50,6 @@ def refuse_empty_samples(table: pd.DataFrame) -> None:
     """Imputation would give a sample without a single value a class all the same."""
     if len(empty := table.index[table.isna().all(axis=1)]):
         raise InputError(
-            f"The new samples {listing(empty, 5)} have no value for any feature. Remove them."
+            f"The new samples {listing(empty, 5)} have no value for any feature that the model "
+            "reads. Remove them."
         )

@@ -9,7 +9,7 @@ from aggmap.archive import StrPath
 
 # Columns that hold names, so that an id "007" or a class "NA" is read back as written.
 TEXT_COLUMNS = (
-    *("display_name", "cohort", "block"),
+    *("display_name", "cohort", "block", "refused"),
     *("experiment", "dataset", "protocol", "method", "setting", "perturbation", "cut_down"),
     *("sample", "group", "label", "predicted", "class", "feature", "layout", "other", "chosen"),
     *("prefit", "study", "condition", "first", "second", "member", "backend", "device"),

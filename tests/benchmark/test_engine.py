@@ -301,3 +301,16 @@ def test_maps_and_baselines_keep_the_same_features_on_ties():
     kept = VarianceFilter(max_features=4).fit(table).kept_
     mapped = RandomLayout(max_features=4).fit(table).features_
     assert set(kept) == set(mapped) == {"x0", "x1", "x2", "x3"}
+
+
+def test_with_cohorts_left_out_a_self_tuned_methods_inner_predictions_leave_them_out_too(
+    make_dataset, run_fold
+):
+    """Each site has a marker of its own, which is worth nothing at any other."""
+    sites = np.arange(120) // 30
+    dataset = make_dataset(120, 4, shift=0, design="cohorts", folds=sites.astype(str))
+    dataset.table[:] += np.float32(6 * np.eye(4)[sites] * (2 * dataset.codes[:, None] - 1))
+    trained = run_fold("rank_ridge", dataset, make_splits(dataset, STRICT))
+    is_case = trained.inner_predictions["label"] == "case"
+    mixed = roc_auc_score(is_case, trained.model.held_out_proba_[:, 1])
+    assert roc_auc_score(is_case, trained.inner_predictions["p_case"]) < 0.7 < 0.8 < mixed

@@ -29,6 +29,7 @@ PICKLED = json.loads((SAVED / "version_1_pickled.json").read_text())
 def test_a_pickled_class_of_the_first_release_still_predicts_what_it_did(method):
     model = FinalModel.load(SAVED / f"version_1_{method}.model", allow_pickle=True)
     np.testing.assert_allclose(model.predict_proba(TABLE)["case"], PICKLED[method], atol=1e-5)
+    assert repr(model.model)  # this reads every parameter of every part
 
 
 @pytest.mark.parametrize("method", ["aggmapnet", "aggmapnet_plus", "lgr"])

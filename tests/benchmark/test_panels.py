@@ -10,15 +10,19 @@ from sklearn.linear_model import Ridge
 
 from aggmap import FinalModel, effect_explain, shapley_explain, simply_explain
 from aggmap.benchmark.evaluate import train
+from aggmap.benchmark.map_fitting import mapped_rows
+from aggmap.benchmark.new_samples import score_new_samples
 from aggmap.benchmark.panels import RIDGE
+from aggmap.benchmark.perturb import training_set
 from aggmap.benchmark.preprocessing import PanelSelector
 from aggmap.benchmark.splits import make_splits
 from aggmap.datasets.transforms import apply_transform
 from aggmap.errors import InputError
 from aggmap.models.average import WeightedAverage
-from aggmap.spec.cell import Cell, Task
+from aggmap.spec.cell import Cell, Perturbation, Task
 from aggmap.spec.dataset import DatasetSpec
 from aggmap.spec.method import Component, Method
+from aggmap.spec.parts import BlockFilters
 
 LINEAR = Method("sklearn.linear_model.LogisticRegression", scale=True)
 TREES = Method("sklearn.ensemble.ExtraTreesClassifier", params={"n_estimators": 5})
@@ -158,3 +162,51 @@ def test_a_new_samples_leading_features_are_its_largest_terms(fitted):
     first = leading[leading["rank"] == 1].set_index("sample")
     assert len(leading) == 12 and list(first["feature"]) == list(terms.abs().idxmax(axis=1))
     np.testing.assert_allclose(first["effect"].abs(), terms.abs().max(axis=1), atol=1e-4)
+
+
+def test_a_panel_makes_no_call_where_it_cannot_judge_and_calls_the_others(fitted):
+    raw, _, final = fitted(replace(LINEAR, panel=1))
+    new = raw[final.features].dropna()[:4].mul([np.nan, 1, 1e6, 1], axis=0)
+    calls, leading = score_new_samples(final, new, extrapolate=False)
+    expected = final.predict_proba(new[1::2]).reindex(new.index)
+    np.testing.assert_allclose(calls[["p_control", "p_case"]], expected)
+    assert list(calls["predicted"] == "") == [True, False, True, False]
+    assert calls["refused"][0] == "are all missing" and "far above" in calls["refused"][2]
+    assert list(leading["sample"]) == list(new.index[1::2])
+    assert score_new_samples(final, new, extrapolate=True)[0]["p_case"].isna().sum() == 1
+    calls, nothing = score_new_samples(final, new[:1], extrapolate=False)
+    assert calls["p_case"].isna().all() and nothing.empty and list(nothing) == list(leading)
+
+
+@pytest.mark.parametrize("change", [Perturbation("label_noise", 1), Perturbation("imbalance", 4)])
+def test_a_maps_panel_is_chosen_by_the_labels_that_the_method_is_told(make_dataset, change):
+    dataset, task = make_dataset(n_features=40, shift=0.5), Task("d", "strict", DatasetSpec())
+    fold = make_splits(dataset, task).outer[0]
+    cell = Cell(task, "m", Method(layout=Component("a.Layout"), panel=5), change)
+    told = training_set(dataset, task, fold, change)
+    expected = PanelSelector(5).fit_transform(dataset.table.iloc[told.rows], told.codes)
+    assert mapped_rows(cell.map_fit, dataset, fold).equals(expected)
+    assert cell.on_panel(None).map_fit == cell.on_panel(None).perturbed(None).map_fit
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        {"blocks": (BlockFilters("a"), BlockFilters("b"))},
+        {"blocks": (BlockFilters("a", LOW), BlockFilters("b", max_features=2))},
+        {"panel": 50},
+    ],
+)
+def test_a_rank_model_of_blocks_or_a_panel_needs_no_pickle(make_dataset, steps, tmp_path):
+    dataset = make_dataset()
+    table = (dataset.table + 9).mask(np.eye(60, 12, dtype=bool))
+    table.columns = [f"{'ab'[number // 6]}:{number}" for number in range(12)]
+    method = Method("aggmap.models.rank_ridge.RankRidgeClassifier", preprocess=False, **steps)
+    cell, dataset = (
+        Cell(Task("d", "strict", DatasetSpec()), "m", method),
+        replace(dataset, table=table),
+    )
+    model = train(cell, dataset, make_splits(dataset, cell.task).whole, needs_inner=False).model
+    FinalModel.of(model, {}, cell, dataset).save(tmp_path / "model")
+    found = FinalModel.load(tmp_path / "model").predict_proba(table)
+    np.testing.assert_allclose(found, model.predict_proba(table), atol=1e-5)

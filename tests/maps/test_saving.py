@@ -82,3 +82,11 @@ def test_the_solver_that_ran_is_kept_with_the_map(monkeypatch, tmp_path, asked, 
     assert np.array_equal(geometry.cells, grid.first_cells(12)) == (ran == "lapjv")
     geometry.save(tmp_path / "map")
     assert AggMap(geometry=Geometry.load(tmp_path / "map")).fit(table).geometry_.solver == ran
+
+
+@pytest.mark.parametrize("kind", [AggMap, OrderedLayout, RandomLayout, RefinedLayout])
+def test_a_layout_that_was_pickled_without_later_parameters_has_their_defaults(kind):
+    old = kind()
+    for name in ("imputer", "n_starts"):
+        vars(old).pop(name, None)
+    assert pickle.loads(pickle.dumps(old)).get_params() == kind().get_params()

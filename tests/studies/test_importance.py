@@ -5,14 +5,18 @@ from scipy.stats import kruskal
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 
 from aggmap import AggMap, AggMapNetClassifier, effect_explain, shapley_explain, simply_explain
+from aggmap.benchmark.fitting import Fitter
 from aggmap.benchmark.preprocessing import VarianceFilter
 from aggmap.datasets.record import Dataset
 from aggmap.errors import InputError
 from aggmap.maps.rivals import RandomLayout
 from aggmap.models.average import WeightedAverage
+from aggmap.spec.detection import Detection
+from aggmap.spec.method import Method
+from aggmap.spec.parts import BlockFilters
 from aggmap.stats.biomarkers import biomarker_table, fold_agreement
 from aggmap.stats.rank_sums import rank_sum_tests
 from aggmap.studies.measures.importance import explain_fold
@@ -150,7 +154,8 @@ def test_features_that_the_filter_drops_cost_nothing_and_score_zero(averaged):
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 2500))).add_prefix("f")
     table.iloc[:, :3] *= 10
     codes = (table["f0"] > 0).to_numpy(int)
-    model = make_pipeline(VarianceFilter(3), LogisticRegression()).fit(table, codes)
+    model = Pipeline([("filter", VarianceFilter(3)), ("estimator", LogisticRegression())])
+    model.fit(table, codes)
     if averaged:
         network = AggMapNetClassifier(RandomLayout(max_features=2), epochs=1, random_state=0)
         model = WeightedAverage([network.fit(table, codes), model], [0.2, 0.8])
@@ -158,3 +163,21 @@ def test_features_that_the_filter_drops_cost_nothing_and_score_zero(averaged):
     scores = wide(found)["b"]
     assert (len(scores), scores.idxmax()) == (2500, "f0")
     assert set(scores.index[scores != 0]) == {"f0", "f1", "f2"}
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        {"detection": Detection(0.7, "median", None, 0), "max_features": 4},
+        {"detection": Detection(None, "minimum", None, 0), "max_features": 4},
+        {"max_features": 4, "panel": 2},
+        {"blocks": (BlockFilters("a", Detection(None, "minimum", None, 0)),), "panel": 3},
+    ],
+)
+def test_a_model_behind_several_filters_is_explained_as_on_the_whole_table(fold, steps):
+    train, test = (it.add_prefix("a:").mask(it.to_numpy() < -1.5) for it in fold[::2])
+    method = Method("sklearn.linear_model.LogisticRegression", scale=True, **steps)
+    model = Fitter(method).fit({}, (train, fold[1]))
+    found = explain_fold(model, train, fold[1], test, fold[3], CLASSES, {}, 0)
+    expected = effect_explain(model, test, reference=train)
+    np.testing.assert_allclose(found["importance"], expected.stack(), atol=1e-5)

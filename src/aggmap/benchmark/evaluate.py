@@ -74,7 +74,9 @@ def train(
     tuned = len(grid) > 1 or method.tune_epochs or fitter.keeps_inner_models
     is_stacked = dataset.covariates is not None  # `stacking` needs every method's inner predictions
     needs_inner = needs_inner and (is_stacked or cell.task.protocol == "strict")
-    if tuned or (needs_inner and not fitter.holds_out_itself(chosen)):
+    # A method's own held-out samples mix the cohorts, and so are easier than a new cohort's.
+    mixes_cohorts = dataset.design == "cohorts"
+    if tuned or (needs_inner and (mixes_cohorts or not fitter.holds_out_itself(chosen))):
         own = cell.own_metric
         metric = own_metric(cell.tune_by, own) if own else METRICS[cell.tune_by]
         best = tune(fitter, table, training.codes, training.inner, metric)

@@ -1,6 +1,5 @@
 """A fitted model without the features that it drops, so that nobody has to measure those."""
 
-from copy import copy
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,13 @@ from sklearn.base import clone
 from sklearn.feature_selection import SelectorMixin
 from sklearn.pipeline import Pipeline
 
-from aggmap.benchmark.preprocessing import ColumnFilter, VarianceFilter, apply_steps, fit_steps
+from aggmap.benchmark.preprocessing import (
+    ColumnFilter,
+    LowValueImputer,
+    VarianceFilter,
+    apply_steps,
+    fit_steps,
+)
 from aggmap.models.average import WeightedAverage
 from aggmap.models.mapped import MappedModel
 
@@ -48,13 +53,15 @@ def narrowed(model: Any, table: pd.DataFrame, is_panel: bool) -> tuple[Any, pd.I
             break
         del rest[0]
     features = pd.Index(names)
-    if len(features) == table.shape[1]:
+    # These two steps are replaced even if they keep everything, since only a pickle can hold them.
+    if len(features) == table.shape[1] and model.named_steps.keys().isdisjoint(["blocks", "panel"]):
         return model, table.columns
     picker = VarianceFilter()
     picker.kept_ = features
     first = [("filter", picker)]
-    if fill := copy(model.named_steps.get("fill")):  # its values may rest on other columns
-        fill.statistics_ = pd.Series(fill.statistics_, fill.feature_names_in_)[features].to_numpy()
+    if wide := model.named_steps.get("fill"):  # its values may rest on other columns
+        fill = LowValueImputer(wide.strategy)
+        fill.statistics_ = pd.Series(wide.statistics_, wide.feature_names_in_)[features].to_numpy()
         fill.feature_names_in_, fill.n_features_in_ = names, len(names)
         first.append(("fill", fill))
     fit_steps(refitted, apply_steps(first, table), np.zeros(len(table)))  # none reads the classes

@@ -57,6 +57,7 @@ class Features:
 class Layout(TransformerMixin, BaseEstimator):
     """Base of the transformers from a table to images. See `AggMap` for the interface."""
 
+    imputer: Any = None  # for layouts that were pickled without it
     _fill: np.ndarray | None = None  # what stands in for each feature's missing values
 
     def __init__(

@@ -105,8 +105,14 @@ def _new_sample_table(run: DatasetResults) -> Table:
     calls = {
         (row["sample"], row["method"]): f"{row['predicted']}\n({row['p_' + row['predicted']]:.2f})"
         for _, row in table[table["sample"].isin(shown)].iterrows()
+        if row["predicted"]
     }
     caption = f"{run.title}: each new sample's predicted class, with its probability."
+    if len(refused := table[table["predicted"] == ""]):
+        caption += (
+            " A model makes no call where a sample's values for the features that it reads "
+            f"{' or '.join(refused['refused'].unique())}."
+        )
     if len(shown) < len(samples):
         caption += f" These are the first {len(shown)} of {len(samples):,} in new_samples.tsv."
     rows = [[name, *(calls.get((name, method), NOTHING) for method in methods)] for name in shown]

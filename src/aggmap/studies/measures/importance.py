@@ -8,16 +8,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.pipeline import Pipeline
 
-from aggmap.benchmark.preprocessing import ColumnFilter
+from aggmap.benchmark.narrowing import narrowed
 from aggmap.benchmark.progress import UNSAVED, Progress
 from aggmap.errors import InputError, suggestion
 from aggmap.explain.effects import effect_explain
 from aggmap.explain.shapley import shapley_explain
 from aggmap.explain.simply import simply_explain
-from aggmap.models.average import WeightedAverage
-from aggmap.models.mapped import MappedModel
 
 _EXPLAINERS: dict[str, Callable[..., pd.DataFrame]] = {
     "effect": effect_explain,
@@ -69,7 +66,7 @@ def explain_fold(
         options["random_state"] = seed
 
     # What a filter drops cannot matter, and may be most of the table.
-    used = train.columns[_reads(model, train.columns)]
+    model, used = narrowed(model, train, is_panel=False)
     scores = explain_in_steps(explainer, model, table[used], train[used], options, progress)
     scores = scores.reindex(index=train.columns, columns=range(len(classes)), fill_value=0.0)
     scores = scores.set_axis(list(classes), axis="columns").rename_axis("feature", axis="index")
@@ -97,17 +94,6 @@ def explain_in_steps(
         means.append(progress.once(f"{explainer.__name__}-{start}", step))
         shares.append(len(block) / len(table))
     return reduce(add, map(mul, means, shares))
-
-
-def _reads(model: Any, features: pd.Index) -> np.ndarray:
-    """Which of ``features`` get past the model's filters."""
-    if isinstance(model, WeightedAverage):
-        return np.any([_reads(member, features) for member in model.models], axis=0)
-    if isinstance(model, MappedModel):
-        return features.isin(model.layout_.features_)
-    steps = model.named_steps.values() if isinstance(model, Pipeline) else ()
-    filters = [step for step in steps if isinstance(step, ColumnFilter)]
-    return features.isin(filters[-1].kept_ if filters else features)
 
 
 def _pick(what: str, name: str, choices: Mapping[str, Any]) -> Any:
