@@ -158,3 +158,12 @@ def test_stored_scores_are_found_and_come_out_again(dataset, project, request):
         stored, again = (scores.loc[it, ["roc_auc", "brier"]] for it in (name, f"{name}_again"))
         assert scores.loc[name, "source"] == "reference"
         assert list(again) == pytest.approx(list(stored), abs=tolerance)
+
+
+def test_a_dataset_with_other_filters_gets_no_stored_score(project, clone):
+    project.workflow = clone / "workflow"
+    project.dataset("a", n=40, max_features=8).dataset("b", n=40).dataset(
+        "c", n=40, impute="minimum"
+    )
+    results = project.skilled({"mine": 2}).finish(reference=True)
+    assert set(results.tables["leaderboard_scores"]["dataset"]) == {"b"}

@@ -3,6 +3,7 @@
 It works on *task scores*: a table with `TASK_COLUMNS`, and a row for each method and dataset.
 """
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -23,7 +24,9 @@ COLUMNS = [
     *("method", "source", "n_datasets", "mean", "difference", "ci_low", "ci_high"),
     *("mean_rank", "cpu_seconds"),
 ]
-_KEYS = ["data_key", "splits_key"]
+_KEYS = ["data_key", "splits_key", "filters"]
+# The dataset's keys that act within each fold, as a cell's settings hold them.
+_FILTERS = ("max_features", "min_variance", "detection", "blocks")
 _ABOUT_DATASET = ["dataset", "omics", "family", "n_features"]
 _SCORES = [METRIC, "brier", "cpu_seconds"]
 TASK_COLUMNS = ["method", "title", "source", "cut_down", *_ABOUT_DATASET, *_SCORES]
@@ -71,12 +74,12 @@ def leaderboard(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def stored_scores(reference: Reference, datasets: pd.DataFrame) -> pd.DataFrame:
-    """The task scores that were stored under ``strict`` for the same data and folds.
+    """The task scores that were stored under ``strict`` for the same data, folds and filters.
 
-    ``datasets`` are rows as in the stored cells. Each method's scores come from one experiment:
+    ``datasets`` are rows of `_compared_cells`. Each method's scores come from one experiment:
     that with most of the datasets, then one that is not cut down, then the last.
     """
-    cells, experiments = _compared(reference.read("cells")), reference.read("experiments")
+    cells, experiments = _compared_cells(reference.read("cells")), reference.read("experiments")
     if not len(cells):
         return pd.DataFrame(columns=TASK_COLUMNS)
     strict = experiments[experiments["protocol"] == "strict"].reset_index(names="order")
@@ -108,7 +111,9 @@ def on_common_datasets(scores: pd.DataFrame) -> pd.DataFrame:
 
 def group_scores(reference: Reference, catalogue: Catalogue, group: str = SUITE) -> pd.DataFrame:
     """The stored task scores on a group of datasets, as the suite's config last prepared them."""
-    cells = reference.read("cells").reindex(columns=["run", *_ABOUT_DATASET, *_KEYS])
+    cells = _compared_cells(reference.read("cells")).reindex(
+        columns=["run", *_ABOUT_DATASET, *_KEYS]
+    )
     own = cells[(cells["run"] == SUITE) & cells["dataset"].isin(catalogue.dataset_ids([group]))]
     return on_common_datasets(stored_scores(reference, own.drop_duplicates("dataset", keep="last")))
 
@@ -127,7 +132,7 @@ def leaderboard_tables(
         own = means[means["experiment"] == experiment.name]
         if not len(own):
             continue
-        cells = _compared(cell_rows(records[experiment.name], titles))
+        cells = _compared_cells(cell_rows(records[experiment.name], titles))
         own = on_common_datasets(
             own.merge(cells).assign(source="run", cut_down=experiment.cut_down)
         )
@@ -147,6 +152,13 @@ def leaderboard_tables(
 def _compared(rows: pd.DataFrame) -> pd.DataFrame:
     """Without the rows of studies' levels."""
     return rows[(rows["setting"] == "") & (rows["perturbation"] == "")] if len(rows) else rows
+
+
+def _compared_cells(cells: pd.DataFrame) -> pd.DataFrame:
+    """With a column ``filters``, since the key of the data holds nothing that a fold learns."""
+    cells = _compared(cells)
+    settings = map(json.loads, cells.get("settings", []))
+    return cells.assign(filters=[json.dumps([it.get(key) for key in _FILTERS]) for it in settings])
 
 
 def _task_means(summary: pd.DataFrame, folds: pd.DataFrame, cell: list[str]) -> pd.DataFrame:

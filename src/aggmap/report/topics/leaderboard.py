@@ -26,7 +26,7 @@ def leaderboard_findings(experiment: ExperimentResults) -> Iterator[Finding]:
     board, titles = leaderboard(scores), _styles(experiment, scores).titles
     size = counted(scores["dataset"].nunique(), "dataset")
     if (board["source"] == "run").all():
-        why = "Stored scores are used only for other methods, on identical data and folds."
+        why = "Stored scores are used only for other methods, on the same data, folds and filters."
         yield Finding("Leaderboard", size, "No stored scores match this run.", why)
         return
     place = int((board["source"] == "run").argmax())
@@ -147,7 +147,7 @@ def _notes(experiment: ExperimentResults, scores: pd.DataFrame) -> Iterator[Text
     if len(stored):
         yield Text(
             "Methods that are marked as stored were not trained in this run. Their scores ship "
-            "with aggmap-bench, and come from the same data and folds."
+            "with aggmap-bench, and come from the same data, folds and filters."
         )
     if left_out := [run.title for run in experiment.datasets if run.record.id not in ranked]:
         yield Text(f"Left out, as not every method has a score there: {series(left_out, most=8)}.")
