@@ -105,7 +105,7 @@ def _store_panels(
     stored = {}
     for each in run.measurements:
         name, panel = each.study.name, Findings.saved_panel(plan.paths.measured(each)[0])
-        if (each.cell.name, name) in done and panel:
+        if (each.cell.final_name, name) in done and panel:
             stored[name] = _copy(panel, folder, plan.map_file(run, f"{name}.panel"))
     return stored
 

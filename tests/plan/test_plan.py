@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from aggmap.errors import InputError
-from aggmap.plan.plan import Plan
+from aggmap.plan.plan import Plan, measurement_files
 from aggmap.studies.explain import Explain
 
 RUN = "name: test\nrun: {datasets: [cov_d], methods: [aggmapnet, rf]}\n"
@@ -133,3 +133,28 @@ def test_published_explains_as_the_paper_did_on_every_dataset(plan):
     strict, published = (plan(config + it).runs[0] for it in ("", "protocol: published"))
     assert Explain().measured_with(strict.task) == {"explainer": "effect"}
     assert Explain().measured_with(published.task)["on"] == "train"
+
+
+def test_a_final_panel_is_planned_although_a_compared_method_stands_in_for_its_folds(plan):
+    run = "name: t\nrun: {datasets: [cov_d], methods: [lgr, m], studies: [panel]}\n"
+    planned = plan(run + "methods: {m: {base: lgr, panel: 10}}")
+    finals = [planned.cells["cov_d", cell.key] for cell in planned.runs[0].final]
+    assert [cell.method.panel for cell in finals] == [1, 2, 5, 10, 20, 50]
+
+
+def test_studies_that_retrain_follow_their_methods_file_and_metric(plan, tmp_path):
+    (file := tmp_path / "own.py").write_text("")
+    config = {
+        "name": "t",
+        "cv": {"tune_by": "roc_auc"},
+        "datasets": {"d": {"sklearn": "iris", "label": "label", "batch": "site"}},
+        "methods": {"mine": {"estimator": f"{file}:Model"}},
+        "studies": {"batch": {"method": "mine"}, "permutation": {"method": "mine"}},
+        "run": {"datasets": ["d"], "methods": ["mine"], "studies": ["permutation", "explain"]},
+    }
+    found = {
+        each.study.name: (measurement_files(each), each.study.retunes_by(each.cell))
+        for each in plan(yaml.safe_dump(config)).measurements.values()
+    }
+    own = [str(file)]
+    assert found == {"batch": (own, "brier"), "permutation": (own, "roc_auc"), "explain": ([], "")}

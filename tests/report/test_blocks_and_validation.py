@@ -102,3 +102,22 @@ def test_the_block_with_the_signal_is_found_and_each_keeps_its_own_filter(projec
     raw = quiet.add_prefix("quiet:").join(loud.add_prefix("loud:"))
     expected = final.model.predict_proba(dataset.table[final.features])
     np.testing.assert_allclose(final.predict_proba(raw, extrapolate=True), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("compared", [["lgr"], []])
+def test_final_panels_are_scored_on_the_cohorts(project, compared):
+    main, lund = planted(0, 120, 0), planted(1, 60, 0.5, ids="a")
+    main["g2"] += 3 * (main["label"] == "ill")
+    project.dataset(edit=lambda _: main, validation={"lund": save(project, "lund", lund)})
+    project.config |= {
+        "methods": {"lgr": {"params": {"C": 1}}},
+        "studies": {"panel": {"sizes": [1]}},
+    }
+    results = project.finish(methods=compared, studies=["panel"])
+    scores = results.tables["validation"].query("metric == 'roc_auc'").set_index("method")["mean"]
+    expected = roc_auc_score(lund["label"] == "ill", lund["g2"])
+    assert list(scores.index) == [*compared, "lgr.panel1"]
+    assert scores["lgr.panel1"] == pytest.approx(expected)
+    assert f"that size reaches {expected:.3f}" in finding(results)[1]["How few features suffice?"]
+    write_report(results.folder)
+    assert "final panels in the validation cohorts" in (results.folder / "tables.md").read_text()

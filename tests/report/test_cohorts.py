@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import chi2_contingency
 from sklearn.decomposition import PCA
 from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import scale
@@ -13,6 +14,7 @@ from aggmap.benchmark.splits import load_split_data
 from aggmap.benchmark.stacking import predict_from_covariates
 from aggmap.errors import InputError
 from aggmap.report.outline import experiment_findings, write_report
+from aggmap.report.wording import p_clause
 
 N = 240
 CODES = np.arange(N) % 2
@@ -153,3 +155,26 @@ def test_a_low_sensitivity_beside_a_high_auc_is_in_the_verdict(project):
     assert aucs(results, "summary", "method")["lgr"] > 0.9
     assert finding(results).verdict.endswith("But it misses most ill samples.")
     assert "the sensitivity is 0.00 (0 of 30 ill samples)" in answer(results, "are missed")
+
+
+def test_the_classes_shares_are_of_groups_and_of_untested_batches_too(project):
+    patients = np.arange(N) // 8
+    codes, sites = patients % 2, np.where(patients >= 24, "C", np.where(patients % 6 < 3, "A", "B"))
+    facts = {"site": sites, "patient": [f"p{number}" for number in patients]}
+    keys = {"batch": "site", "group": "patient", "test": {"column": "site", "value": "C"}}
+    text = answer(finish(project, noise(1, 4), facts, codes, **keys), "site or batch")
+    expected = chi2_contingency([[8, 4, 3], [4, 8, 3]]).pvalue
+    assert f"not shown to differ between batches (chi-squared {p_clause(expected)})" in text
+    assert text.startswith("The overall score is not shown to beat chance.")
+
+
+def test_answers_allow_for_the_choice_of_the_best_method(project):
+    facts = {"site": np.arange(N) // 60, "age": noise(0)}
+    keys = {"studies": ["covariates"], "batch": "site", "covariates": "age"}
+    results = finish(project.skilled({"B": 0}), noise(1, 4) + CODES[:, None], facts, **keys)
+    # Enough for one method, and too little for the better of two.
+    results.tables["within_batches"]["p_chance"] = 0.02
+    results.tables["contrasts"]["p_value"] = 0.04
+    assert answer(results, "site or batch").startswith("The batch may explain")
+    assert "not shown to beat chance within batches" in finding(results).verdict
+    assert answer(results, "covariates").startswith("That is not shown for the best of 2 methods")

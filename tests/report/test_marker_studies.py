@@ -112,7 +112,10 @@ def test_a_learning_curves_map_sees_only_the_subsample(project):
     project.dataset().on_map()
     project.config["studies"] = {"learning_curve": {"method": "net", "shares": [0.5, 1]}}
     project.finish(studies=["learning_curve"])
-    assert {str(it.subsample) for it in project.plan.map_fits.values()} == {"None", "subsample=0.5"}
+    assert {str(it.perturbation) for it in project.plan.map_fits.values()} == {
+        "None",
+        "subsample=0.5",
+    }
 
 
 def test_planted_markers_beat_every_permutation_however_jobs_share_them(project, monkeypatch):
@@ -177,3 +180,12 @@ def test_the_studies_need_no_comparison(project):
     page = (results.folder / "report.html").read_text(encoding="utf-8")
     for phrase in ("1 feature: with 1,", "One training size", "too few permutations", "DOME"):
         assert phrase in page
+
+
+def test_one_test_set_says_nothing_of_how_often_folds_choose_a_feature(project):
+    def edit(table):
+        return planted(4, [3])(table).assign(part=["train"] * 60 + ["test"] * 40)
+
+    project.dataset(edit=edit, test={"column": "part", "value": "test"})
+    text = answer(study(project, "panel", sizes=[1], final=[]), "panel")
+    assert "nothing shows how stable the choice of f0 is" in text and "folds" not in text

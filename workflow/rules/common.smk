@@ -101,7 +101,10 @@ def study_code(wildcards):
     this, addresses = cell(wildcards), (study(wildcards).address,)
     for each in (this, *this.members):
         addresses += each.method.addresses
-    return source_digest(SCRIPTS / "measure_study.py", addresses)
+    metric = study(wildcards).retunes_by(this)
+    if this.own_metric and metric == this.tune_by:
+        addresses += (this.own_metric.function,)
+    return source_digest(SCRIPTS / "measure_study.py", addresses, metric=metric)
 
 
 def content_of(files):

@@ -101,8 +101,9 @@ class DatasetRun:
 
     @property
     def cells(self) -> list[Cell]:
-        """Those that are scored or measured, and then the members of ensembles among them."""
+        """Those that are scored, measured or final, and then the members of their ensembles."""
         cells = [level.cell for level in self.levels] + [each.cell for each in self.measurements]
+        cells += self.final
         return cells + [member for cell in cells for member in cell.members]
 
     @property
@@ -129,11 +130,12 @@ def plan_runs(config: Config, catalogue: Catalogue) -> Iterator[DatasetRun]:
 
 
 def _implied_studies(config: Config, experiment: Experiment, task: Task) -> dict[str, Study]:
-    """Those that a key of the dataset asks for, wherever methods are compared."""
-    if task.protocol != "strict" or task.pictures_only or not experiment.methods:
+    """Those that a key of the dataset asks for. Without a comparison, only external tests."""
+    if task.protocol != "strict" or task.pictures_only:
         return {}
     options, keys = config.studies | experiment.options, task.entry.to_dict()
-    implied = (name for name, kind in STUDIES.items() if kind.implied_by in keys)
+    kinds = {name: kind for name, kind in STUDIES.items() if experiment.methods or kind.is_external}
+    implied = (name for name, kind in kinds.items() if kind.implied_by in keys)
     return {name: make_study(name, options.get(name, {})) for name in implied}
 
 
@@ -151,7 +153,7 @@ class _RunPlanner:
         compared = [] if task.pictures_only else [self.cell(name) for name in experiment.methods]
         setup = Setup(task, compared, self.cell)
         levels = [StudyLevel(cell, cell.name) for cell in compared]
-        measurements, unavailable, of_studies = [], [], []
+        measurements, unavailable, of_studies, possible = [], [], [], {}
         for name, study in studies.items():
             if task.pictures_only and (study.words.column or isinstance(study, FoldStudy)):
                 unavailable.append(("", name, _NO_LABELS))
@@ -160,13 +162,19 @@ class _RunPlanner:
                 study.check(setup)
             except InputError as error:
                 raise InputError(f"{where}: `{name}` {error}") from error
+            possible[name] = study
+            of_studies += study.final_cells(setup) if task.protocol == "strict" else []
+
+        setup = replace(setup, final=of_studies)
+        for name, study in possible.items():
             own_levels, measured = list(_levels(study, setup)), study.measured_cells(setup)
             if not (own_levels or measured):
-                raise InputError(f"{where}: `{name}` needs at least one of `methods` to study.")
+                if name in experiment.studies:
+                    raise InputError(f"{where}: `{name}` needs at least one of `methods` to study.")
+                del studies[name]  # it was only implied
             levels += own_levels
-            of_studies += study.final_cells(setup) if task.protocol == "strict" else []
             measurements += [Measurement(study, cell) for cell in measured if not cell.method.rule]
-            unavailable += [(cell.name, name, _NO_MODEL) for cell in measured if cell.method.rule]
+            unavailable += [(it.final_name, name, _NO_MODEL) for it in measured if it.method.rule]
 
         names = experiment.final
         if names is None:

@@ -100,7 +100,8 @@ class Plan:
                 yield Result(run, level.cell.name, str(level), data + self._trained(level.cell))
             for each in run.measurements:
                 files = data + (self._trained(each.cell) if each.by_fold else [])
-                yield Result(run, each.cell.name, each.study.name, files + paths.measured(each))
+                files += paths.measured(each)
+                yield Result(run, each.cell.final_name, each.study.name, files)
             for cell in run.final:
                 files = [*data, *paths.maps(cell.map_fit), paths.final(cell)]
                 if run.task.entry.predict:
@@ -233,10 +234,11 @@ def layout_files(map_fit: MapFit) -> list[str]:
 
 
 def measurement_files(measurement: Measurement) -> list[str]:
-    """The user's files that a study reads: its code, any in its options, and what it retrains."""
+    """The user's files that a study reads: its code, any in its options, and what it may train."""
     study, cell = measurement.study, measurement.cell
-    trained = (cell, *cell.members) if study.n_reruns else ()
+    trained = () if measurement.by_fold else (cell, *cell.members)
     of_methods = [file for each in trained for file in method_files(each)]
+    of_methods += [file for each in trained if each.map_fit for file in layout_files(each.map_fit)]
     return _files_among([own_file(study.address), *study.entry.values(), *of_methods])
 
 

@@ -26,5 +26,13 @@ def cohort_tables(
         yield "within_batches", score(by_batch, "cohorts").summary()
 
 
+def groups_by_batch(dataset: Dataset) -> dict[str, dict[str, int]]:
+    """In each batch, how many groups have samples of each class, whether tested or not."""
+    if dataset.batches is None:
+        return {}
+    counts = pd.Series(dataset.group_ids).groupby([dataset.labels, dataset.batches]).nunique()
+    return counts.unstack(fill_value=0).loc[list(dataset.classes)].to_dict()
+
+
 def _preceded_by(columns: dict[str, object], rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(**columns)[[*columns, *rows]]

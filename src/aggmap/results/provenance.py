@@ -17,6 +17,7 @@ from aggmap.datasets.record import Dataset
 from aggmap.plan.experiments import DatasetRun
 from aggmap.plan.job_records import JobRecord, imported_packages, jobs_behind
 from aggmap.plan.plan import Plan
+from aggmap.results.cohorts import groups_by_batch
 from aggmap.results.keys import describe_cells
 from aggmap.results.tables import Tables
 from aggmap.spec.cell import Cell
@@ -139,6 +140,7 @@ def describe_dataset(
         listed_features=entry.features is not None,
         missing_share=float(dataset.table.isna().to_numpy().mean()),
         classes={name: int((dataset.labels == name).sum()) for name in dataset.classes},
+        batch_groups=groups_by_batch(dataset),
         transforms=entry.transforms,
         family=task.dataset,
         design=dataset.design,

@@ -129,14 +129,13 @@ class RunTables:
         done = [
             each
             for each in self.run.measurements
-            if each.study is study and (each.cell.name, study.name) in self.finished
+            if each.study is study and (each.cell.final_name, study.name) in self.finished
         ]
-        measured = {each.cell.name: self._read(each) for each in done}
+        measured = {each.cell.final_name: self._read(each) for each in done}
         for each in done if study.words.column else ():
-            for value, predictions in measured[each.cell.name].groupby(
-                study.words.column, sort=False
-            ):
-                level = StudyLevel(each.cell, each.cell.name, study, value)
+            name = each.cell.final_name
+            for value, predictions in measured[name].groupby(study.words.column, sort=False):
+                level = StudyLevel(each.cell, name, study, value)
                 self._add_level(level, self._score(predictions, external=study.is_external))
         if done:
             for table, method, rows in study.tables(measured, self.dataset, self.run.task):

@@ -124,6 +124,8 @@ class DatasetRecord(Record):
         How many more it would have, but for validation cohorts that lack them.
     listed_features : bool
         Whether the features were picked from the file by a list of names.
+    batch_groups : dict
+        By batch and then by class, the number of groups that have such samples.
     family : str
         Datasets that share samples have the same.
     metrics : list of str
@@ -154,6 +156,7 @@ class DatasetRecord(Record):
     listed_features: bool
     missing_share: float
     classes: dict[str, int]
+    batch_groups: dict[str, dict[str, int]] = Field(default_factory=dict)
     transforms: list[Transform]
     family: str
     design: Literal["cv", "folds", "cohorts", "fixed"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
@@ -36,11 +36,14 @@ class Setup:
     cell : callable
         From a method's id, and keys that change its entry, to its cell:
         ``cell("rf", params={"max_depth": 3})``.
+    final : sequence of Cell
+        For `Study.levels` and `Study.measured_cells`: all studies' `Study.final_cells`.
     """
 
     task: Task
     compared: list[Cell]
     cell: Callable[..., Cell]
+    final: Sequence[Cell] = ()
 
 
 class Study(Spec):
@@ -103,6 +106,10 @@ class Study(Spec):
     def n_reruns(self) -> int:
         """How often `measure` has the engine cross-validate anew. Jobs share these out."""
         return 0
+
+    def retunes_by(self, cell: Cell) -> str:
+        """The metric by which `measure` has the engine tune ``cell`` anew, if it does."""
+        return cell.tune_by if self.n_reruns else ""
 
     def measured_with(self, task: Task) -> Params:
         """The options that shape a measurement. A change to any other measures nothing again."""

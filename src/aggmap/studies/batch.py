@@ -40,10 +40,13 @@ class Batch(Study):
     def measured_cells(self, setup: Setup) -> list[Cell]:
         return [setup.cell(self.method)]
 
+    def retunes_by(self, cell: Cell) -> str:
+        return "brier"  # the experiment's metric may need two classes
+
     def measure(self, work: Work) -> Findings:
         from aggmap.studies.measures.batch import predict_batches
 
-        return predict_batches(work)
+        return predict_batches(work, self.retunes_by(work.cell))
 
     def tables(
         self, measured: Mapping[str, pd.DataFrame], dataset: Dataset, task: Task

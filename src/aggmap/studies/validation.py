@@ -1,4 +1,4 @@
-"""Each method's final model on cohorts in their own files. It runs wherever a dataset has any."""
+"""Final models and panels on cohorts in their own files. It runs wherever a dataset has any."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ class Validation(Study):
             raise InputError("needs `protocol: strict`, as all final models do.")
 
     def measured_cells(self, setup: Setup) -> list[Cell]:
-        return setup.compared
+        return [*setup.compared, *setup.final]
 
     def inputs(self, task: Task) -> tuple[Input, ...]:
         return ("final",)

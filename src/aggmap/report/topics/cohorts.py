@@ -72,8 +72,8 @@ def cohorts_by_kind(run: DatasetResults, method: str) -> dict[str, list[Cohort]]
     }
 
 
-def beats_chance(score: pd.Series) -> bool:
-    return clearly_above_chance(score["ci_low"], score["chance"], score["p_chance"], 1)
+def beats_chance(score: pd.Series, n_candidates: int = 1) -> bool:
+    return clearly_above_chance(score["ci_low"], score["chance"], score["p_chance"], n_candidates)
 
 
 def score_within_batches(run: DatasetResults, method: str) -> pd.Series:
@@ -85,26 +85,26 @@ def batch_answer(run: DatasetResults) -> str:
     """The leading method's score within batches, and how the batches differ."""
     if "within_batches" not in run.tables:
         return _batch_prediction(run)
-    method = run.ranking[0]
-    by_kind, title = cohorts_by_kind(run, method), run.methods.titles[method]
-    within = score_within_batches(run, method)
+    method, n_methods = run.ranking[0], len(run.ranking)
+    title, within = run.methods.titles[method], score_within_batches(run, method)
     score = f"{title} has a mean {run.metric_title} of {with_interval(within)}"
     if np.isnan(within["mean"]):
         verdict = "No batch holds two classes, so the class cannot be told from the batch."
-    elif beats_chance(within):
+    elif not beats_chance(run.scores(run.metric).loc[method], n_methods):
+        verdict = f"The overall score is not shown to beat chance. Within batches, {score}."
+    elif beats_chance(within, n_methods):
         verdict = f"The batch alone does not explain the score: within batches, {score}."
     else:
         verdict = f"The batch may explain the score: within batches, {score}."
-    batches = by_kind.get("batch") or by_kind["left_out"]
-    sentences = [verdict, _class_balance(batches), _batch_prediction(run)]
+    sentences = [verdict, _class_balance(run), _batch_prediction(run)]
     if run.record.design == "cv":
         sentences.append("These folds mix the batches, so they cannot speak for a new one.")
     return " ".join(filter(None, sentences))
 
 
-def _class_balance(batches: Sequence[Cohort]) -> str:
-    counts = pd.DataFrame({batch.name: batch.sizes for batch in batches})
-    counts = counts[counts.any(axis="columns")]
+def _class_balance(run: DatasetResults) -> str:
+    if (counts := pd.DataFrame(run.record.batch_groups)).empty:
+        return ""
     p_value = scipy.stats.chi2_contingency(counts).pvalue
     differ = "differ" if p_value < ALPHA else "are not shown to differ"
     text = f"The classes' shares {differ} between batches (chi-squared {p_clause(p_value)})"

@@ -35,7 +35,9 @@ class Failure:
 def find_failures(run: DatasetResults, method: str) -> Iterator[Failure]:
     """For a method that beats chance on all samples together."""
     overall = all_samples(run, method)
-    if "within_batches" in run.tables and not beats_chance(score_within_batches(run, method)):
+    if "within_batches" in run.tables and not beats_chance(
+        score_within_batches(run, method), len(run.ranking)
+    ):
         yield Failure(
             "is not shown to beat chance within batches",
             "The batch may explain the score",

@@ -16,8 +16,11 @@ def covariate_answer(run: DatasetResults) -> str:
     listed = run.record.entry["covariates"]
     names = series(map(repr, listed if isinstance(listed, list) else [listed]), most=5)
     gain = leads.loc["covariates"]
-    # This one contrast is the study's question, so it needs no adjustment for the other two.
-    verdict = "Yes" if gain["ci_low"] > 0 else "That is not shown"
+    # This one contrast is the study's question, so it is adjusted only for the choice of method.
+    n_methods, verdict = run.tables["covariates"]["method"].nunique(), "That is not shown"
+    if gain["ci_low"] > 0:
+        is_clear = gain["p_value"] * n_methods < ALPHA
+        verdict = "Yes" if is_clear else f"{verdict} for the best of {n_methods} methods"
     return (
         f"{verdict}: the mean {run.metric_title} is {number(means['covariates'])} from {names} "
         f"alone, {number(means['features'])} from the features ({run.methods.titles[method]}) and "

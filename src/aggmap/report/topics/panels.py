@@ -8,12 +8,16 @@ import pandas as pd
 from aggmap.report.blocks import Block, Section, Table, Text
 from aggmap.report.gallery import Gallery
 from aggmap.report.results import DatasetResults, ExperimentResults
+from aggmap.report.topics.cohorts import Cohort
 from aggmap.report.topics.curves import NEGLIGIBLE, Curve
 from aggmap.report.topics.fitting import transform_words
+from aggmap.report.topics.validation import validation_cohorts
 from aggmap.report.wording import (
     NOTHING,
     counted,
+    estimate,
     formatted,
+    heading,
     number,
     series,
     with_interval,
@@ -57,6 +61,7 @@ def panel_answer(run: DatasetResults) -> str:
         f"of {number(scores['mean'][size])}, against {number(scores['mean'].iloc[-1])} with all "
         f"{scores.index[-1]:,}, a difference of {with_interval(lead)}. "
         f"{_recurring(run, size)} This size was picked by its test score, which flatters it."
+        f"{_external_scores(run, size)}"
     )
 
 
@@ -82,7 +87,37 @@ def coefficient_sections(run: DatasetResults) -> Iterator[Section]:
 
 def _details(run: DatasetResults, gallery: Gallery) -> list[Block]:
     blocks = [Text(panel_answer(run)), *_PANEL.blocks(run, gallery)]
-    return [*blocks, _selection_table(run)] if "panel_features" in run.tables else blocks
+    if "panel_features" in run.tables:
+        blocks += [_selection_table(run), *_validation_table(run)]
+    return blocks
+
+
+def _cohorts(run: DatasetResults, size: int) -> list[Cohort]:
+    """The validation cohorts as the final panel of that size scores them, if there is one."""
+    return validation_cohorts(run, f"{run.tables['panel']['method'].iloc[0]}.panel{size}")
+
+
+def _external_scores(run: DatasetResults, size: int) -> str:
+    scores = series(
+        (f"{with_interval(it.scores.loc[run.metric])} in {it.name}" for it in _cohorts(run, size)),
+        _MOST_NAMED,
+    )
+    return scores and f" In validation, the final panel of that size reaches {scores}."
+
+
+def _validation_table(run: DatasetResults) -> Iterator[Table]:
+    rows = [
+        [str(size), cohort.name, *(estimate(cohort.scores.loc[it]) for it in run.record.metrics)]
+        for size in _shares(run).columns
+        for cohort in _cohorts(run, size)
+    ]
+    if rows:
+        caption = (
+            f"{run.title}: the final panels in the validation cohorts, with 95% intervals. A size "
+            "that is picked from this table needs a further cohort."
+        )
+        titles = (heading(run.known_metrics[metric].title) for metric in run.record.metrics)
+        yield Table(caption, ["Features", "Cohort", *titles], rows, n_names=2)
 
 
 def _shares(run: DatasetResults) -> pd.DataFrame:
@@ -95,6 +130,8 @@ def _shares(run: DatasetResults) -> pd.DataFrame:
 def _recurring(run: DatasetResults, size: int) -> str:
     shares = _shares(run)[size]
     names = series(map(run.feature_name, shares.index[shares >= STABLE_SHARE]), _MOST_NAMED)
+    if run.record.outer == 1:
+        return f"With one test set, nothing shows how stable the choice of {names} is."
     if not names:
         return f"No feature is chosen in {STABLE_SHARE:.0%} of the folds."
     return f"At least {STABLE_SHARE:.0%} of the folds choose {names}."
@@ -102,13 +139,18 @@ def _recurring(run: DatasetResults, size: int) -> str:
 
 def _selection_table(run: DatasetResults) -> Table:
     shares = _shares(run)[:_MOST_FEATURES_LISTED]
+    subject, form = "the features in the one training set's panel of each size.", "yes"
+    if run.record.outer > 1:
+        form = "{:.0%}"
+        subject = (
+            "the share of the folds whose panel of each size has the feature. Correlated features "
+            "take turns, and folds share most samples, so that luck recurs too."
+        )
     return Table(
-        f"{run.title}: the share of the folds whose panel of each size has the feature. Correlated "
-        "features take turns, and folds share most samples, so that luck recurs too. "
-        "panel_features.tsv has the full list.",
+        f"{run.title}: {subject} panel_features.tsv has the full list.",
         ["Feature", *map(str, shares.columns)],
         [
-            [run.feature_name(name), *(f"{share:.0%}" if share else NOTHING for share in row)]
+            [run.feature_name(name), *(form.format(share) if share else NOTHING for share in row)]
             for name, row in shares.iterrows()
         ],
     )

@@ -31,6 +31,8 @@ def validation_answer(run: DatasetResults) -> str:
     if not run.tables.keys() >= {"validation", "summary"}:
         return ""
     method = run.best_of(run.tables["validation"]["method"])
+    if method not in run.ranking:  # only panels are finished
+        return ""
     cohorts, discovery = validation_cohorts(run, method), run.scores(run.metric).loc[method]
     scores = {cohort.name: cohort.scores.loc[run.metric] for cohort in cohorts}
     failed = [name for name, score in scores.items() if not beats_chance(score)]

@@ -21,13 +21,13 @@ from aggmap.studies.work import Work
 _SPLITTING = Splitting(outer=5, inner=3)
 
 
-def predict_batches(work: Work) -> Findings:
+def predict_batches(work: Work, tune_by: str) -> Findings:
     """Out-of-fold predictions of the batch; none where the batches are too small to learn."""
     dataset, nothing = _labelled_by_batch(work.dataset), Findings(pd.DataFrame(columns=["sample"]))
     if len(dataset.classes) < 2:
         return nothing
     task = replace(work.cell.task, splitting=_SPLITTING)
-    cell = replace(work.cell, task=task, tune_by="brier", own_metric=None)
+    cell = replace(work.cell, task=task, tune_by=tune_by, own_metric=None)
     try:
         folds = make_splits(dataset, task).outer
     except InputError:  # patients who span batches can leave a fold without one of them
