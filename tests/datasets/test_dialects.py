@@ -77,6 +77,13 @@ def metaphlan():
     return wide({"clade_name": SPECIES}, "{}_profile", [{"clade_name": it} for it in others])
 
 
+def diann_report():
+    table = wide({"Protein.Group": GENES, "Genes": "G"}, rows=[{"Protein.Group": ""}])
+    table = table.melt(["Protein.Group", "Genes"], var_name="Run", value_name="PG.MaxLFQ")
+    precursors = [table.assign(**{"Precursor.Id": name}) for name in ("AAK2", "AAK3")]
+    return write("t", pd.concat(precursors).assign(**{"First.Protein.Description": "d"}))
+
+
 def by_sample(described):
     return pd.DataFrame(described).join(pd.DataFrame(VALUES.T, columns=GENES))
 
@@ -89,6 +96,7 @@ MAF = {
     "retention_time": 1.5,
 }
 TAXA = [f"d__B;p__{name}" for name in GENES]
+DOTTED = {name: f"k__Bacteria.p__{name}" for name in GENES}
 FILES = {
     "featurecounts": (featurecounts, GENES),
     "htseq": (
@@ -100,6 +108,11 @@ FILES = {
         GENES,
     ),
     "htseq_merged": (lambda: write("t", wide({"g": GENES}, rows=[{"g": "__no_feature"}])), GENES),
+    "htseq_transposed": (
+        lambda: write("t", by_sample({"id": IDS}).assign(**{"__no_feature": 9})),
+        GENES,
+    ),
+    "star_transposed": (lambda: write("t", by_sample({"id": IDS}).assign(N_noFeature=9)), GENES),
     "star": (
         lambda: each_sample(
             "{}_ReadsPerGene.out.tab",
@@ -136,12 +149,21 @@ FILES = {
     "maxquant_reporters": (lambda: maxquant("Reporter intensity corrected {}"), GENES),
     "maxquant_intensities": (lambda: maxquant("Intensity {}"), GENES),
     "diann": (lambda: write("t", wide(DIANN, r"D:\runs\{}.raw")), GENES),
+    "diann_report": (diann_report, GENES),
     "olink": (olink, ["IL6 (O1)", "TNF", "IL6 (O3)"]),
     "olink_wide": (olink_wide, GENES),
     "metaphlan": (lambda: write("t", metaphlan(), "#mpa_vJan21\n"), SPECIES),
     "metaphlan_transposed": (
         lambda: write("t", metaphlan().set_index("clade_name").T.reset_index(names="id")),
         SPECIES,
+    ),
+    "metaphlan_from_r": (
+        lambda: write("t", by_sample({"id": IDS, "k__Bacteria": 9}).rename(columns=DOTTED)),
+        list(DOTTED.values()),
+    ),
+    "metaphlan_gtdb": (
+        lambda: write("t", wide({"clade_name": TAXA}, rows=[{"clade_name": "d__B"}])),
+        TAXA,
     ),
     "mothur": (lambda: write("t", by_sample({"label": 0.03, "Group": IDS, "numOtus": 3})), GENES),
     "qiime2": (
@@ -176,10 +198,30 @@ def test_a_tools_file_needs_no_key(read, name):
     pd.testing.assert_frame_equal(new.drop(index="CONTROL", errors="ignore"), wanted)
 
 
+@pytest.mark.parametrize("spell", [str.lower, str.upper])
+@pytest.mark.parametrize("name", [name for name in FILES if catalogue()[name].columns])
+def test_the_letter_case_of_a_header_does_not_matter(read, name, spell):
+    make, features = FILES[name]
+    file = make()
+    for path in Path().glob(file):
+        path.write_text(spell(path.read_text()))
+    ids = IDS if "*" in file else list(map(spell, IDS))
+    dataset = read(table=file, labels=LABELS.set_axis(ids))
+    assert list(map(str.lower, dataset.table)) == list(map(str.lower, features))
+    np.testing.assert_array_equal(dataset.table, VALUES.T)
+
+
 def test_tallies_do_not_enter_a_total(read):
     dataset = read(table=FILES["htseq"][0](), labels=LABELS, transform="cpm")
     np.testing.assert_allclose(dataset.table, 1e6 * (VALUES / VALUES.sum(axis=0)).T, rtol=1e-6)
     assert "'__no_feature'" in dataset.notes[0]
+
+
+@pytest.mark.parametrize("name", [name for name in FILES if name.startswith("maxquant")])
+def test_maxquants_columns_as_r_renames_them(read, name):
+    dataset = read(table=Path(FILES[name][0]()).read_text().replace(" ", "."), labels=LABELS)
+    pd.testing.assert_frame_equal(dataset.table, pd.DataFrame(VALUES.T, IDS, GENES, np.float32))
+    assert dataset.display_names == {"g1": "A", "g2": "B"}
 
 
 def test_maxquants_zeros_are_missing_and_its_genes_are_shown(read):

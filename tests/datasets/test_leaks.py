@@ -127,7 +127,7 @@ def test_real_strong_markers_are_not_pointed_out(read, load):
 
 def test_some_test_set_must_have_two_classes(read, noise):
     table = noise.assign(part=np.arange(60) % 4)
-    with pytest.raises(InputError, match="the test set has only the class 'case'"):
+    with pytest.raises(InputError, match="only the class 'case' and no sample of 'control'"):
         read(table=table, test={"column": "part", "value": 1})
     for key in ("folds", "leave_out"):
         with pytest.raises(InputError, match="each test set under 'part' has only one class"):

@@ -58,6 +58,32 @@ def test_names_count_before_order(read, save, values, clinical, as_column):
     assert dataset.groups.tolist() == clinical.pair.tolist()
 
 
+@pytest.mark.parametrize("ids_in", ["row names", "a later column"])
+def test_names_that_r_has_changed_count_before_order(read, save, values, clinical, ids_in):
+    table = values.set_axis([f"X{number}.T" for number in range(8)]).T
+    about = clinical.set_axis([f"{number}-T" for number in range(8)])[::-1]
+    if ids_in == "a later column":
+        about = about.assign(tube=about.index).astype(object).set_axis(pd.RangeIndex(1, 9))
+    file = save(x=frame(table), about=frame(about) if ids_in == "row names" else about)
+    assert read(table=file, sheet="x + about").labels.tolist() == clinical.diagnosis.tolist()
+
+
+def test_numbers_as_row_names_count_before_order(read, save, values, clinical):
+    x, about = (frame(it).set_axis(np.arange(101, 109, dtype="int32")) for it in (values, clinical))
+    dataset = read(table=save(x=x, about=about[::-1]), sheet="x + about")
+    assert dataset.labels.tolist() == clinical.diagnosis.tolist()
+
+
+def test_a_character_vector_is_joined_by_its_names(read, tmp_path, values):
+    objects = {"x": frame(values), "y": np.array(LABELS[::-1])}
+    content = rdata.conversion.convert_python_to_r_data(objects, file_type="rda")
+    named = rdata.conversion.convert_python_to_r_object(dict.fromkeys(values.index[::-1], 1))
+    content.object.value[1].value[0].attributes = named.attributes  # rdata cannot write them
+    content.object.value[1].value[0].info.attributes = True
+    rdata.unparser.unparse_file(tmp_path / "study.rda", content, file_type="rda")
+    assert read(table="study.rda", sheet="x + y", label="y").labels.tolist() == LABELS
+
+
 @pytest.mark.parametrize(
     ("sheet", "message"),
     [
@@ -66,6 +92,7 @@ def test_names_count_before_order(read, save, values, clinical, as_column):
         ("x + y", "several objects 'y'"),
         ("x + b$y", r"has 8 samples, but 'b\$y' describes 7"),
         ("x + renamed", "name only some of their samples alike"),
+        ("x + lowered", "name only some of their samples alike"),
         ("square + four", "is square"),
     ],
 )
@@ -76,6 +103,7 @@ def test_refusals(read, save, values, clinical, sheet, message):
         a={"y": labels},
         b={"y": labels[1:]},
         renamed=frame(clinical.rename({"S2": "S9"})),
+        lowered=frame(clinical.set_axis([*"abcdefg", "s2"])),
         square=np.eye(4),
         four=labels[:4],
     )

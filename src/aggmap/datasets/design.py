@@ -54,10 +54,12 @@ def check_test_sets(samples: Samples, labels: pd.Series, folds: pd.Series) -> No
     if labels[tested].groupby(folds[tested]).nunique().max() > 1:
         return
     if folds[tested].nunique() == 1:
+        only = labels[tested].iloc[0]
         raise InputError(
-            f"{samples.source}: the test set has only the class {labels[tested].iloc[0]!r}, so it "
-            "cannot show how well classes are told apart. Give it samples of another class. To "
-            "get predictions for these samples alone, put them in a table under `predict`."
+            f"{samples.source}: the test set has only the class {only!r} and no sample of "
+            f"{listing(labels[labels != only].unique())}, so it cannot show how well classes are "
+            "told apart. Give it samples of another class. To get predictions for these samples "
+            "alone, put them in a table under `predict`."
         )
     raise InputError(
         f"{samples.source}: each test set under {folds.name!r} has only one class, so none can "

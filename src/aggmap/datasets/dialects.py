@@ -1,16 +1,17 @@
 """Which tool wrote a file, and the keys that follow from that. dialects.yaml lists them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import yaml
 
 from aggmap.datasets.parsing.grid import Grid
-from aggmap.datasets.parsing.names import match_wildcards
+from aggmap.datasets.parsing.names import match_wildcards, matching_names
 from aggmap.datasets.parsing.sheet import Sheet
 from aggmap.errors import InputError, suggestion
 from aggmap.spec.dataset import BUILT_IN_FORMATS, DatasetSpec
@@ -18,6 +19,7 @@ from aggmap.spec.dialect import Dialect
 
 _HEAD = 20  # rows among which a dialect's header must be
 _ADDITIVE = ("id", "missing")
+_CHOICES = ("value_column", "sample_pattern", "long")  # which values are taken
 # The readers take these from the dialect itself, since what they name need not be in the file.
 _OPTIONAL = ("drop", "drop_where", "display_column")
 
@@ -40,7 +42,9 @@ def find_dialect(
         return None, None
     named = dialects.get(entry.format or "")
     if named and named.for_labels == for_labels:
-        return named, _header_row(content, named) if isinstance(content, Grid) else None
+        if isinstance(content, Sheet):
+            return named, None
+        return named, _header_row(_head(content), content.shape[1], named)
     if isinstance(content, Sheet):
         return (None if for_labels else dialects.get(content.dialect or "")), None
     return next(_recognised(content, for_labels), (None, None))
@@ -53,6 +57,9 @@ def with_keys(entry: DatasetSpec, dialect: Dialect | None) -> DatasetSpec:
     own, changes = entry.to_dict(), {}
     for name in dialect.keys.model_fields_set.difference(_OPTIONAL):
         value = getattr(dialect.keys, name)
+        if name == "id":  # a column that the entry drops was not meant to name anything
+            dropped = {found for it in entry.drop for found in matching_names(it, pd.Index(value))}
+            value = [it for it in value if it not in dropped]
         if name not in own:
             changes[name] = value
         elif name in _ADDITIVE and getattr(entry, name):
@@ -60,32 +67,50 @@ def with_keys(entry: DatasetSpec, dialect: Dialect | None) -> DatasetSpec:
     return entry.model_copy(update=changes)
 
 
+def choice_note(dialect: Dialect, entry: DatasetSpec) -> str | None:
+    """What the dialect chose on the user's behalf, unless the entry has chosen for itself."""
+    if not dialect.note or dialect.keys.model_fields_set.intersection(_CHOICES, entry.to_dict()):
+        return None
+    return f"Read as {dialect.title}. {dialect.note}"
+
+
 def _recognised(grid: Grid, for_labels: bool) -> Iterator[tuple[Dialect, int | None]]:
-    side = grid.cells[:: grid.shape[1]]
-    start = side.filter(pc.not_equal(side, ""))[:1]
+    head, side, width = _head(grid), _side(grid), grid.shape[1]
+    top_row = np.asarray(pc.not_equal(head, "")).argmax() // width
+    corner = head.slice(top_row * width, 1)
     for dialect in catalogue().values():
         if (
             dialect.for_labels == for_labels
             and (dialect.columns or dialect.rows or dialect.starts_with)
-            and dialect.width in (None, grid.shape[1])
-            and (dialect.starts_with is None or _has(start, dialect.starts_with))
-            and all(_has(side, name) for name in dialect.rows)
+            and dialect.width in (None, width)
+            and (dialect.starts_with is None or _matches(corner, [dialect.starts_with]).any())
         ):
-            header = _header_row(grid, dialect)
-            if header is not None or not dialect.columns:
+            header = _header_row(head, width, dialect)
+            if (header is not None or not dialect.columns) and all(
+                _matches(side, names).any() for names in dialect.rows
+            ):
                 yield dialect, header
 
 
-def _header_row(grid: Grid, dialect: Dialect) -> int | None:
+def _head(grid: Grid) -> pa.Array:
+    return pc.utf8_lower(grid.cells[: _HEAD * grid.shape[1]])
+
+
+def _side(grid: Grid) -> pa.Array:
+    """The rows' names: the first column, or the second if R or pandas has numbered the rows."""
     width = grid.shape[1]
-    rows = np.arange(min(_HEAD, grid.shape[0]) if dialect.columns else 0)
-    for name in dialect.columns:
-        cells = pa.chunked_array(
-            [grid.cells.slice(row * width, width) for row in rows], "large_string"
-        )
-        rows = rows[match_wildcards(cells, [name]).reshape(-1, width).any(axis=1)]
-    return int(rows[0]) if len(rows) else None
+    is_numbered = width > 2 and pc.all(pc.utf8_is_digit(grid.cells[width::width])).as_py()
+    return pc.utf8_lower(grid.cells[1 if is_numbered else 0 :: width])
 
 
-def _has(cells: pa.Array, name: str) -> bool:
-    return bool(match_wildcards(cells, [name]).any())
+def _header_row(head: pa.Array, width: int, dialect: Dialect) -> int | None:
+    """The one row with the dialect's columns. What several rows have, such as lineages, is data."""
+    rows = np.arange(len(head) // width if dialect.columns else 0)
+    for names in dialect.columns:
+        cells = pa.chunked_array([head.slice(row * width, width) for row in rows], head.type)
+        rows = rows[_matches(cells, names).reshape(-1, width).any(axis=1)]
+    return int(rows[0]) if len(rows) == 1 else None
+
+
+def _matches(lowered: pa.Array, names: Sequence[str]) -> np.ndarray:
+    return match_wildcards(lowered, [name.lower() for name in names])

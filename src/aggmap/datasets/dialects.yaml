@@ -4,22 +4,30 @@
 # RNA-seq
 featurecounts:
   title: featureCounts
-  columns: [Geneid, Chr, Start, End, Strand, Length]
+  columns: [Geneid, [Length, "*.bam"]]
   keys:
     samples_in: columns
     id: Geneid
-    id_pattern: '([^/\\]+?)(?:[._/\\]?(?:Aligned\..*|accepted_hits)|(?:[._](?:sort|sorted|markdup|dedup))*)\.(?:bam|sam|cram)$'
+    id_pattern: '(?i)([^/\\]+?)(?:[._/\\]?(?:Aligned\..*|accepted_hits)|(?:[._](?:sort|sorted|markdup|dedup))*)\.(?:bam|sam|cram)$'
     drop: [Geneid, Chr, Start, End, Strand, Length, gene_name, gene_biotype, gene_type]
     display_column: gene_name
 htseq:
   title: HTSeq counts
-  rows: [__no_feature]
+  rows: &htseq_sign [[__no_feature, X__no_feature, no_feature]]
   width: 2
-  keys: {value_column: 2, drop: "__*"}
+  keys:
+    value_column: 2
+    # As HTSeq writes them, as R renames them, and as early versions wrote them.
+    drop: &htseq_tallies ["__*", "X__*", no_feature, ambiguous, too_low_aQual, not_aligned,
+      alignment_not_unique]
 htseq_merged:
   title: HTSeq counts
-  rows: [__no_feature]
-  keys: {samples_in: columns, drop: "__*"}
+  rows: *htseq_sign
+  keys: {samples_in: columns, drop: *htseq_tallies}
+htseq_transposed:
+  title: HTSeq counts
+  columns: *htseq_sign
+  keys: {samples_in: rows, drop: *htseq_tallies}
 star:
   title: STAR gene counts
   starts_with: N_unmapped
@@ -42,6 +50,10 @@ star_merged:
   title: STAR gene counts
   rows: [N_noFeature]
   keys: {samples_in: columns, drop: *star_tallies}
+star_transposed:
+  title: STAR gene counts
+  columns: [N_noFeature]
+  keys: {samples_in: rows, drop: *star_tallies}
 salmon:
   title: Salmon
   columns: [Name, EffectiveLength, TPM, NumReads]
@@ -66,39 +78,53 @@ cbioportal:
 cbioportal_samples:
   title: cBioPortal clinical data
   for_labels: true
-  rows: ["#*"]
+  rows: &column_types [["#STRING", "#NUMBER", "#BOOLEAN"]]
   columns: [PATIENT_ID, SAMPLE_ID]
   keys: {id: SAMPLE_ID, group: PATIENT_ID}
 cbioportal_patients:
   title: cBioPortal clinical data
   for_labels: true
-  rows: ["#*"]
+  rows: *column_types
   columns: [PATIENT_ID]
   keys: {id: PATIENT_ID, join_on_prefix: true}
 
-# Proteomics
+# Proteomics. R writes a full stop for each space in a column's name.
 maxquant:
   title: MaxQuant
-  columns: [Majority protein IDs, "LFQ intensity *"]
+  columns:
+    - [Majority protein IDs, Majority.protein.IDs, Protein IDs, Protein.IDs]
+    - ["LFQ intensity *", "LFQ.intensity.*"]
   note: The LFQ intensity columns are the samples, and a zero is missing.
   keys: &maxquant
     samples_in: columns
-    id: [Protein IDs, Majority protein IDs]
-    sample_pattern: "^LFQ intensity "
-    id_pattern: "^(?:LFQ intensity|Intensity|iBAQ|Reporter intensity corrected) (.+)"
-    drop_where: {Potential contaminant: +, Contaminant: +, Reverse: +, Only identified by site: +}
+    id: [Protein IDs, Protein.IDs, Majority protein IDs, Majority.protein.IDs]
+    sample_pattern: "(?i)^LFQ.intensity[ .]"
+    id_pattern: "(?i)^(?:LFQ.intensity|Intensity|iBAQ|Reporter.intensity.corrected)[ .](.+)"
+    drop_where: {Potential contaminant: +, Contaminant: +, Reverse: +, Only identified by site: +,
+      Potential.contaminant: +, Only.identified.by.site: +}
     missing: 0
-    display_column: Gene names
+    display_column: [Gene names, Gene.names]
 maxquant_reporters:
   title: MaxQuant
-  columns: [Majority protein IDs, "Reporter intensity corrected *"]
+  columns:
+    - &majority [Majority protein IDs, Majority.protein.IDs]
+    - ["Reporter intensity corrected *", "Reporter.intensity.corrected.*"]
   note: The corrected reporter intensities are the samples, and a zero is missing.
-  keys: {<<: *maxquant, sample_pattern: "^Reporter intensity corrected "}
+  keys: {<<: *maxquant, sample_pattern: "(?i)^Reporter.intensity.corrected[ .]"}
 maxquant_intensities:
   title: MaxQuant
-  columns: [Majority protein IDs, "Intensity *"]
+  columns: [*majority, ["Intensity *", "Intensity.*"]]
   note: It has no LFQ values, so the intensity columns are the samples. A zero is missing.
-  keys: {<<: *maxquant, sample_pattern: "^Intensity "}
+  keys: {<<: *maxquant, sample_pattern: "(?i)^Intensity[ .]"}
+diann_report:
+  title: DIA-NN
+  columns: [Run, Protein.Group, PG.MaxLFQ]
+  note: The values are PG.MaxLFQ, and a zero is missing. No row is left out for its q-values.
+  keys:
+    long: {sample: Run, feature: Protein.Group, value: PG.MaxLFQ}
+    drop_where: {Protein.Group: "", Decoy: 1}
+    missing: 0
+    display_column: Genes
 diann:
   title: DIA-NN
   columns: [Protein.Group, First.Protein.Description]
@@ -116,7 +142,12 @@ olink:
   columns: [SampleID, OlinkID, Assay, NPX]
   keys:
     long: {sample: SampleID, feature: [Assay, OlinkID], value: NPX}
-    drop_where: {AssayType: "*_ctrl", SampleType: "*_CONTROL"}
+    drop_where:
+      AssayType: "*_ctrl"
+      Assay: [Inc Ctrl*, Det Ctrl, Ext Ctrl, Incubation control*, Extension control*,
+        Amplification control*]
+      SampleType: "*CONTROL"
+      Sample_Type: "*CONTROL"
 olink_wide:
   title: Olink NPX
   rows: [Assay, OlinkID]
@@ -131,20 +162,29 @@ olink_wide:
 # Microbiome
 metaphlan:
   title: MetaPhlAn
-  rows: ["k__*|p__*"]
+  rows: ["?__*|p__*"]
   keys: &metaphlan
     samples_in: columns
     rank: species
-    id_pattern: '(.+?)[._](?:metaphlan\w*|profile\w*)$'
+    id_pattern: '(?i)(.+?)[._](?:metaphlan\w*|profile\w*)$'
     drop: ["#*", NCBI_tax_id, clade_taxid, UNKNOWN, UNCLASSIFIED]
 metaphlan_transposed:
   title: MetaPhlAn
-  columns: ["k__*|p__*"]
+  columns: ["?__*|p__*"]
   keys: {<<: *metaphlan, samples_in: rows}
+metaphlan_from_r:
+  title: MetaPhlAn
+  columns: [k__Bacteria, "k__Bacteria.p__*"]
+  keys: {<<: *metaphlan, samples_in: rows}
+metaphlan_gtdb:
+  title: MetaPhlAn
+  columns: [clade_name]
+  rows: ["d__*;p__*"]
+  keys: *metaphlan
 mothur:
   title: mothur
-  columns: [label, Group, "num????*"]
-  keys: {samples_in: rows, id: Group, drop: [label, numOtus, numASVs]}
+  columns: [label, Group, [numOtus, numASVs, numPhylos]]
+  keys: {samples_in: rows, id: Group, drop: [label, numOtus, numASVs, numPhylos]}
 qiime2:
   title: QIIME 2 feature table
   columns: ["#OTU ID"]
@@ -155,7 +195,7 @@ qiime2:
 qiime2_barplot:
   title: QIIME 2 bar plot
   starts_with: index
-  columns: ["?__*"]
+  columns: [["d__*", "k__*", "D_0__*"]]
   keys: {samples_in: rows, id: index, feature_pattern: "__|^Unassigned$"}
 qiime2_metadata:
   title: QIIME 2 metadata

@@ -125,17 +125,21 @@ def check_named_columns(tables: Sequence[Table], entry: DatasetSpec) -> None:
 
 
 def with_fitting_id_pattern(table: Table, own: DatasetSpec, label_ids: pd.Index | None) -> Table:
-    """A dialect leaves samples' names whole where the labels need them so."""
+    """A dialect leaves samples' names whole where the labels need them so, or all would be one."""
     pattern, sheet = table.entry.id_pattern, table.sheet
     if pattern is None or own.id_pattern is not None:
         return table
     names = sheet.columns.index
     if table.entry.samples_in == "rows":
         names = pd.Index(sheet.text(names[0]))
-    if label_ids is None:
+    shortened = extract(pattern, names)
+    changed = shortened[shortened != names]
+    if len(changed) > 1 and changed.nunique() == 1:  # as with K1/aligned.bam and K2/aligned.bam
+        keep_whole = True
+    elif label_ids is None:
         keep_whole = own.label == "sample" and table.entry.value_column is None
     else:
-        keep_whole = names.isin(label_ids).sum() > extract(pattern, names).isin(label_ids).sum()
+        keep_whole = names.isin(label_ids).sum() > shortened.isin(label_ids).sum()
     if not keep_whole:
         return table
     return replace(table, entry=table.entry.model_copy(update={"id_pattern": None}))

@@ -6,12 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from aggmap.datasets.parsing.grid import Grid
 from aggmap.datasets.parsing.header import find_table
 from aggmap.datasets.parsing.ids import ID_NAME, PATIENT_NAME
 from aggmap.datasets.parsing.limits import check_shape
 from aggmap.datasets.parsing.names import as_number, find_name, require_name
+from aggmap.datasets.parsing.numbers import MISSING
 from aggmap.datasets.parsing.sheet import Sheet
 from aggmap.errors import InputError, listing
 from aggmap.spec.dataset import DatasetSpec
@@ -29,6 +31,9 @@ def widen(sheet: Sheet, entry: DatasetSpec, display_column: str | None) -> Sheet
         for name in (entry.long.value, *entry.long.feature)
     )
     sample = _sample_column(sheet, entry, [value, *naming])
+    all_rows = sheet
+    if entry.duplicates == "refuse":
+        sheet = _without_restated_values(sheet, [sample, *naming], value)
     samples, features = sheet.text(sample).to_numpy(), _feature_names(sheet, naming)
     sample_codes, feature_codes = pd.factorize(samples)[0], pd.factorize(features)[0]
     repeat = pd.Series(samples).groupby([sample_codes, feature_codes]).cumcount().to_numpy()
@@ -52,19 +57,21 @@ def widen(sheet: Sheet, entry: DatasetSpec, display_column: str | None) -> Sheet
         {name: sheet.text(name).to_numpy()[first_of_feature] for name in shown},
         sheet.grid.separator,
     )
-    return replace(wide, metadata=_about_samples(sheet, entry, samples))
+    return replace(wide, metadata=_about_samples(all_rows, entry, sample))
 
 
 def one_sample_sheet(grid: Grid, value_column: int) -> Sheet:
     """A file whose values are known by their position, and which need have no header."""
-    first = grid.row(0)
-    if value_column > len(first):
-        raise InputError(f"{grid.source} has {len(first)} columns, fewer than `value_column`.")
-    if as_number(first[value_column - 1]) is None:
+    width = grid.shape[1]
+    if value_column > width:
+        raise InputError(f"{grid.source} has {width} columns, fewer than `value_column`.")
+    is_remark = np.asarray(pc.starts_with(grid.cells[::width], "#"))
+    rows = np.flatnonzero(grid.filled().any(axis=1) & ~np.logical_and.accumulate(is_remark))
+    first = grid.row(rows[0])[value_column - 1] if len(rows) else ""
+    if as_number(first) is None and first not in MISSING - {""}:
         return find_table(grid)
-    rows = np.flatnonzero(grid.filled().any(axis=1)) * len(first)
-    names = [f"column {number + 1}" for number in range(len(first))]
-    return Sheet(grid, pd.Series(rows), pd.Series(range(len(first)), names))
+    names = [f"column {number + 1}" for number in range(width)]
+    return Sheet(grid, pd.Series(rows * width), pd.Series(range(width), names))
 
 
 def join_sample_files(
@@ -100,6 +107,16 @@ def _sample_column(sheet: Sheet, entry: DatasetSpec, taken: list[str]) -> str:
     raise InputError(f"{sheet.source} has no column of samples beside {listing(taken)}. Add one.")
 
 
+def _without_restated_values(sheet: Sheet, keys: list[str], value: str) -> Sheet:
+    """One row for each, if a sample's rows for a feature all agree, as a protein's peptides do."""
+    rows = pd.DataFrame({name: sheet.text(name).array for name in keys})
+    repeated = rows.duplicated().to_numpy()
+    if not repeated.any():
+        return sheet
+    rows[value] = sheet.text(value).array
+    return sheet.select(rows=~repeated) if rows.duplicated()[repeated].all() else sheet
+
+
 def _feature_names(sheet: Sheet, naming: list[str]) -> np.ndarray:
     """The first column, and in brackets each further one where it tells two features apart."""
     names, *further = (sheet.text(column).reset_index(drop=True) for column in naming)
@@ -123,9 +140,9 @@ def _ambiguous_features(sheet: Sheet, sample: str, naming: list[str], repeats: n
     )
 
 
-def _about_samples(sheet: Sheet, entry: DatasetSpec, samples: np.ndarray) -> pd.DataFrame:
+def _about_samples(sheet: Sheet, entry: DatasetSpec, sample: str) -> pd.DataFrame:
     """The columns that the entry names, and any that are named like patients."""
-    columns = sheet.columns.index
+    columns, samples = sheet.columns.index, sheet.text(sample).to_numpy()
     used = {find_name(name, columns) for name in entry.sample_columns.values()}
     about = {}
     for name in columns.unique():
@@ -162,6 +179,7 @@ def _order(wanted: pa.Array, found: pa.Array, first: str, other: str) -> np.ndar
     if len(odd) or len(names) != len(others):
         raise InputError(
             f"{first} and {other} differ in their features: {listing(odd)}. Count all samples "
-            "against the same reference."
+            "against the same reference. If each file lists only what was found, as MetaPhlAn's "
+            "do, merge them with that tool's script."
         )
     return others.get_indexer(names)

@@ -19,7 +19,8 @@ from aggmap.errors import InputError, listing
 from aggmap.spec.dataset import RANKS, DatasetSpec
 
 # Of a lineage such as k__Bacteria|p__Firmicutes: the parent, and the letter of the last rank.
-_LINEAGE = re.compile(r"(?:(.*)[|;] ?)?([dkpcofgst])__[^|;]*")
+# R makes a full stop of the bar.
+_LINEAGE = re.compile(r"(?i)(?:(.*)[|;.] ?)?([dkpcofgst])__[^|;]*")
 _DEPTHS = {"d": 0} | {letter: depth for depth, letter in enumerate("kpcofgst")}
 
 
@@ -45,17 +46,15 @@ def drop_listed(sheet: Sheet, entry: DatasetSpec, elsewhere: list[str] | None) -
 def drop_annotations(sheet: Sheet, table: Table) -> Sheet:
     """Remove what the dialect drops, and columns that keys have used, unless the entry needs it."""
     entry, usual = table.entry, table.optional_keys
-    unwanted = [*usual.drop, *usual.drop_where, table.display_column]
-    unwanted += [find_name(name, table.header) for name in entry.drop_where]
-    patterns = [str(name) for name in unwanted if name is not None]
-    if not patterns:
+    any_case = [str(name).lower() for name in (*usual.drop, *usual.drop_where)]
+    used = {table.display_column, *(find_name(name, table.header) for name in entry.drop_where)}
+    if not any_case and used == {None}:
         return sheet
 
     def stays(names: pd.Index) -> np.ndarray:
         needed = [find_name(it, names) for it in (*entry.sample_columns.values(), *entry.keep)]
-        return ~match_wildcards(pa.array(names.tolist(), pa.string()), patterns) | names.isin(
-            needed
-        )
+        lowered = pa.array([name.lower() for name in names.tolist()], pa.string())
+        return ~(match_wildcards(lowered, any_case) | names.isin(used)) | names.isin(needed)
 
     return sheet.select(stays(sheet.rows.index), stays(sheet.columns.index))
 
@@ -74,7 +73,7 @@ def one_rank(sheet: Sheet, entry: DatasetSpec, notes: list[str]) -> Sheet:
         return sheet
     names = sheet.columns.index
     lineages = [_LINEAGE.fullmatch(name) for name in names]
-    depths = np.array([_DEPTHS[found[2]] if found else -1 for found in lineages])
+    depths = np.array([_DEPTHS[found[2].lower()] if found else -1 for found in lineages])
     depth = min(RANKS.index(entry.rank), depths.max())
     if depth < 0 or depth not in depths:
         raise InputError(

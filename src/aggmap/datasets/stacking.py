@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from aggmap.datasets.dialects import choice_note
 from aggmap.datasets.opening import Table, check_named_columns, with_fitting_id_pattern
 from aggmap.datasets.parsing.sheet import NUMBERED
 from aggmap.datasets.samples import Samples
@@ -32,7 +33,7 @@ def read_tables(
     samples = _stack_tables(parts, entry)
     dialects = {it.dialect.title: it.dialect for it in (*tables, *label_tables) if it.dialect}
     samples.dialects = list(dialects)
-    samples.notes[:0] = [f"Read as {it.title}. {it.note}" for it in dialects.values() if it.note]
+    samples.notes[:0] = filter(None, (choice_note(it, entry) for it in dialects.values()))
     return samples
 
 

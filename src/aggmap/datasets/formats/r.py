@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 
 from aggmap.datasets.formats.r_objects import RObject, load_objects
+from aggmap.datasets.matching import bare_id, r_name
 from aggmap.datasets.parsing.grid import TEXT, Grid
 from aggmap.datasets.parsing.header import find_table
+from aggmap.datasets.parsing.ids import ID_NAME
 from aggmap.datasets.parsing.limits import check_shape
 from aggmap.datasets.parsing.names import clean_text
 from aggmap.datasets.parsing.sheet import Sheet
@@ -30,7 +33,8 @@ def read_r(path: Path, sheet: object) -> Grid | Sheet:
     described = {} if table.samples is None else {"phenoData": table.samples}
     for name, companion in companions:
         columns = [name.rpartition("$")[2]] if companion.is_vector else companion.cells.columns
-        described[name] = companion.cells.set_axis(columns, axis=1)
+        about = _in_order_of_numbered(table.cells.index, companion.cells)
+        described[name] = about.set_axis(columns, axis=1)
     in_columns = table.samples is not None or _has_samples_in_columns(source, cells, described)
     ids = pd.Index(map(clean_text, map(str, cells.columns if in_columns else cells.index)))
     metadata = pd.concat([_aligned(source, *it, ids) for it in described.items()], axis=1)
@@ -86,6 +90,13 @@ def _with_row_names(cells: pd.DataFrame) -> pd.DataFrame:
     return cells.set_axis([f"row {number + 1}" for number in range(len(cells))])
 
 
+def _in_order_of_numbered(numbers: pd.Index, described: pd.DataFrame) -> pd.DataFrame:
+    """Row names such as 101 and 102 count if both have the same, unless they only run from 1."""
+    if _has_names(described) or set(described.index) != set(numbers):
+        return described
+    return described.loc[numbers] if numbers.max() > len(numbers) else described
+
+
 def _has_samples_in_columns(
     source: str, cells: pd.DataFrame, described: Mapping[str, pd.DataFrame]
 ) -> bool:
@@ -110,17 +121,27 @@ def _aligned(source: str, name: str, described: pd.DataFrame, ids: pd.Index) -> 
         )
     columns = {str(key): _text(column).to_pylist() for key, column in described.items()}
     text = pd.DataFrame(columns, ids, dtype=str).map(clean_text)
-    own_names = [_text(described.index).to_pylist()] if _has_names(described) else []
-    for names in [*own_names, *list(columns.values())[:1]]:
-        own = pd.Index(map(clean_text, names))
-        if own.is_unique and set(own) == set(ids):
-            return text.set_axis(own).loc[ids]
-    if own_names and ids.isin(own_names[0]).any():
+    candidates = _possible_ids(described)
+    for spell, own in product((str, r_name), candidates):
+        spelt, wanted = own.map(spell), ids.map(spell)
+        if spelt.is_unique and set(spelt) == set(wanted):
+            return text.set_axis(spelt).loc[wanted].set_axis(ids)
+    if any(own.map(bare_id).isin(ids.map(bare_id)).any() for own in candidates):
         raise InputError(
             f"{source} and {name!r} name only some of their samples alike, so neither their names "
             "nor their order can be trusted. In R, give them the same names."
         )
     return text
+
+
+def _possible_ids(described: pd.DataFrame) -> list[pd.Index]:
+    """Its row names, and its columns of distinct values: of numbers, only those that may be ids."""
+    candidates = [described.index] if _has_names(described) else []
+    for position, (name, column) in enumerate(described.items()):
+        likely = ID_NAME.fullmatch(str(name)) or (position == 0 and described.shape[1] > 1)
+        if column.is_unique and (likely or not pd.api.types.is_numeric_dtype(column)):
+            candidates.append(column)
+    return [pd.Index(map(clean_text, _text(names).to_pylist())) for names in candidates]
 
 
 def _grid(source: str, cells: pd.DataFrame, corner: str = "") -> Grid:

@@ -34,15 +34,34 @@ class RObject:
         return f"{n_rows:,} values" if self.is_vector else f"{n_rows:,} x {n_columns:,}"
 
 
+class _NamedText(np.ndarray):
+    """A character vector with names. rdata keeps only those of numbers."""
+
+    names: np.ndarray
+
+
 def load_objects(path: Path) -> dict[str, RObject]:
     """All that can be read as a table or a vector. Those within lists are named ``list$part``."""
     import rdata
+
+    class Converter(rdata.conversion.SimpleConverter):
+        def _convert_next(self, data: Any) -> Any:
+            value = super()._convert_next(data)
+            found = getattr(data, "object", data)  # a whole file wraps its object
+            if found.info.type.name == "STR" and isinstance(value, np.ndarray):
+                attributes = rdata.conversion.convert_attrs(found, self._convert_next)
+                if "names" in attributes:
+                    named = value.view(_NamedText)
+                    named.names = attributes["names"]
+                    return named
+            return value
 
     classes = {**rdata.conversion.DEFAULT_CLASS_MAP, "data.frame": _data_frame}
     classes |= {"factor": _factor, "ordered": _factor}
     try:
         with warnings.catch_warnings(action="ignore"):  # on classes that it has no type for
-            content = rdata.read_rds(path, constructor_dict=classes, default_encoding="utf-8")
+            parsed = rdata.parser.parse_file(path)
+            content = Converter(classes, default_encoding="utf-8").convert(parsed)
     except (OSError, MemoryError):
         raise
     except InputError as error:
@@ -105,6 +124,8 @@ def _is_one_sample(part: RObject) -> bool:
 def _as_object(content: Any) -> RObject | None:
     if isinstance(content, pd.DataFrame):
         return RObject(content)
+    if isinstance(content, _NamedText):
+        content = pd.Series(content.tolist(), content.names.tolist())
     if isinstance(content, pd.Series | pd.Categorical):
         return RObject(pd.DataFrame({"value": content}), is_vector=True)
     if getattr(content, "ndim", None) not in (1, 2):
