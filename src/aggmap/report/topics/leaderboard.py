@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 from aggmap.report.blocks import Block, Finding, Section, Table, Text
 from aggmap.report.gallery import Gallery
@@ -130,6 +131,9 @@ def plot_cost(board: pd.DataFrame, styles: MethodStyles) -> Figure:
         style["fillstyle"] = "full" if row.source == "run" else "none"
         points += axes.plot(row.cpu_seconds, row.mean, **style)
     axes.set(xscale="log", xlabel="CPU seconds, all datasets together", ylabel="Mean ROC-AUC")
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
+    axes.xaxis.set_major_formatter("{x:,g}")
+    axes.tick_params(axis="x", which="minor", labelbottom=False)
     axes.grid(color=FAINT)
     legend_beside(axes, points, [styles.label(method) for method in board["method"]])
     return figure
