@@ -91,6 +91,7 @@ def test_only_a_wide_table_is_cut_to_its_best_features(make_fitter, n_features, 
     codes = np.arange(40) % 2
     table = pd.DataFrame(np.random.default_rng(0).normal(size=(40, n_features))).add_prefix("f")
     table[["f7", "f20"]] += 4 * codes[:, None]
+    table = table.astype(np.float32)  # as a prepared dataset is
 
     model = fitter.fit({}, (table, codes))
 
