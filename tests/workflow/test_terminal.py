@@ -92,9 +92,11 @@ def test_a_fault_in_the_config_is_one_line(with_method):
 def test_an_interrupted_run_blames_no_method(with_method):
     project = with_method("endless")
     options = {"stderr": subprocess.PIPE, "text": True, "start_new_session": True}
+    # Tests that a shell started in the background ignore interrupts, and so would their children.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     running = subprocess.Popen(project.command(), cwd=project.folder, **options)
     project.wait_for("fitting", running)
     os.killpg(running.pid, signal.SIGINT)
-    output = running.communicate()[1]
+    output = running.communicate(timeout=120)[1]
     assert output.endswith("The run was stopped. The same command goes on from here.\n"), output
     assert "Error" not in output
