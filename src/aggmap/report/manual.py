@@ -6,7 +6,9 @@ next ``<!-- end -->`` is replaced by what the method ``NAME`` of `Blocks` return
 
 import re
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +22,8 @@ from aggmap.report.blocks import Table
 from aggmap.report.manual_leaderboard import contrast_table
 from aggmap.report.topics.claims import METRIC_NAMES, claim_finding, lead_and_interval
 from aggmap.report.topics.leaderboard import board_table, lead_table, omics_table
-from aggmap.report.wording import NOTHING, counted, heading, interval, number, series
-from aggmap.results.leaderboard import Lead, group_scores, lead, leaderboard
+from aggmap.report.wording import NOTHING, counted, heading, interval, number, series, with_interval
+from aggmap.results.leaderboard import SUITE, group_scores, lead, leaderboard
 from aggmap.results.reference import ORIGIN, Reference
 from aggmap.tsv import read_tsv
 
@@ -36,9 +38,9 @@ def derived_files(project: Path) -> dict[Path, str]:
     reference = Reference.of(project)
     verdicts = verdict_tables(reference, project / "workflow")
     files = {reference.file(name): reference.text(table) for name, table in verdicts.items()}
-    suite = group_scores(reference, Catalogue(project / "workflow", {}))
-    files[reference.file("leaderboard")] = reference.text(leaderboard(suite))
-    blocks = Blocks(project, verdicts["reproduction"], verdicts["conclusions"])
+    scores_of_group = cache(partial(group_scores, reference, Catalogue(project / "workflow", {})))
+    files[reference.file("leaderboard")] = reference.text(leaderboard(scores_of_group(SUITE)))
+    blocks = Blocks(project, verdicts["reproduction"], verdicts["conclusions"], scores_of_group)
 
     def fill(match: re.Match[str]) -> str:
         name, *arguments = shlex.split(match[2])
@@ -63,9 +65,16 @@ def outdated_files(project: Path) -> dict[Path, str]:
 class Blocks:
     """Each public method gives one block as Markdown."""
 
-    def __init__(self, project: Path, claims: pd.DataFrame, conclusions: pd.DataFrame):
+    def __init__(
+        self,
+        project: Path,
+        claims: pd.DataFrame,
+        conclusions: pd.DataFrame,
+        scores_of_group: Callable[[str], pd.DataFrame],
+    ):
         self._workflow, self._reference = project / "workflow", Reference.of(project)
         self._claims, self._conclusions = claims, conclusions
+        self._scores_of_group = scores_of_group
         self._experiments = self._reference.read("experiments")
 
     def headline(self) -> str:
@@ -246,20 +255,20 @@ class Blocks:
         suite, panels = (self._on_group(group)[0] for group in ("suite", "tcga_panels"))
         if not all({"blend", "lgr"} <= set(each["method"]) for each in (suite, panels)):
             return ""
-        designed, unseen = (lead(each, "blend", "lgr") for each in (suite, panels))
+        designed, unseen = (pd.Series(asdict(lead(it, "blend", "lgr"))) for it in (suite, panels))
         board = list(leaderboard(suite)["method"])
         place = board.index("blend") + 1
         return (
             f"- **Our `blend` needs no settings, and is number {place} of {len(board)} methods "
-            f"on {designed.n_datasets} omics tasks**, on most of which it was designed."
+            f"on {designed['n_datasets']:.0f} omics tasks**, on most of which it was designed."
             f"\n  Its mean ROC-AUC there is above tuned logistic regression's by "
-            f"{_estimate(designed)}.\n  On {unseen.n_datasets} other tasks, the difference is "
-            f"{_estimate(unseen)}.\n"
+            f"{with_interval(designed)}.\n  On {unseen['n_datasets']:.0f} other tasks, the "
+            f"difference is {with_interval(unseen)}.\n"
         )
 
     def _on_group(self, group: str) -> tuple[pd.DataFrame, dict[str, str]]:
         """The task scores, and what the manual calls each method."""
-        scores = group_scores(self._reference, Catalogue(self._workflow, {}), group)
+        scores = self._scores_of_group(group)
         return scores, {method: f"`{method}`" for method in scores["method"]}
 
     def _beside_paper(self, folds: pd.DataFrame) -> pd.DataFrame:
@@ -314,10 +323,6 @@ def _series_tables(claims: pd.DataFrame) -> str:
     key = "Below, each cell gives our value and then the published one. Ours is bold if it differs."
     parts = [_table(["*x* =", *levels], rows) for levels, rows in tables.items()]
     return f"{key}\n\n{''.join(parts)}" if parts else ""
-
-
-def _estimate(ahead: Lead) -> str:
-    return f"{number(ahead.mean)} (95% interval {interval(ahead.ci_low, ahead.ci_high)})"
 
 
 def _captioned(table: Table) -> str:
