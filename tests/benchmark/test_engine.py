@@ -233,6 +233,43 @@ def test_tuning_units_can_run_in_any_order(make_dataset, root, method):
     np.testing.assert_array_equal(best.probabilities, expected.probabilities)
 
 
+@pytest.mark.parametrize("n_folds", [1, 2])
+def test_tuning_on_the_first_inner_folds_agrees_with_a_grid_search_on_them(
+    make_dataset, root, n_folds
+):
+    dataset, task = make_dataset(shift=0.8), replace(STRICT, splitting=Splitting(outer=3, inner=4))
+    method = Catalogue(root / "workflow", {}).method("lgr", task, {"max_inner_folds": n_folds})
+    fold = make_splits(dataset, task).outer[0]
+    data = dataset.table.iloc[fold.train], dataset.codes[fold.train]
+    best = tune(Fitter(method), *data, fold.inner, METRICS["log_loss"])
+
+    steps = make_pipeline(StandardScaler(), LogisticRegression(max_iter=5000))
+    grid = {"logisticregression__C": [10.0**power for power in range(-4, 4)]}
+    first = PredefinedSplit(np.where(fold.inner < n_folds, fold.inner, -1))
+    search = GridSearchCV(steps, grid, cv=first, scoring="neg_log_loss").fit(*data)
+    assert best.setting["C"] == pytest.approx(search.best_params_["logisticregression__C"])
+    assert best.score == pytest.approx(-search.best_score_, abs=1e-3)
+
+    trained = train(Cell(task, "lgr", method, tune_by="log_loss"), dataset, fold)
+    assert trained.chosen == best.setting
+    assert trained.record.n_inner_folds == n_folds
+    assert trained.inner_predictions is None  # most rows have none
+
+
+def test_a_limit_of_all_inner_folds_or_more_changes_nothing(make_dataset, run_fold):
+    dataset = make_dataset(shift=0.8)
+    splits = make_splits(dataset, STRICT)
+    plain = run_fold("lgr", dataset, splits)
+    limited = run_fold("lgr", dataset, splits, changes={"max_inner_folds": 9})
+    pd.testing.assert_frame_equal(limited.inner_predictions, plain.inner_predictions)
+
+
+def test_covariates_need_every_inner_fold(root):
+    task = replace(STRICT, entry=DatasetSpec(covariates=["age"]))
+    with pytest.raises(InputError, match="covariates of toy .* Leave out `max_inner_folds`"):
+        Catalogue(root / "workflow", {}).method("lgr", task, {"max_inner_folds": 1})
+
+
 def test_epoch_rules():
     curves = [(2, np.array([0.5, 0.8, 0.7])), (6, np.array([0.1, 0.2, 0.3, 0.3, 0.5, 0.6, 0.6]))]
     assert choose_epochs(curves, "mean_best") == 4
@@ -285,13 +322,18 @@ def test_aggmapnet_plus_is_its_inner_folds_networks_and_is_not_refitted(make_dat
 
 
 @pytest.mark.parametrize(
-    "changes", [{"grid": {"layout__scaling": ["minmax", "standard"]}}, {"tune_epochs": "mean_best"}]
+    ("changes", "reason"),
+    [
+        ({"grid": {"layout__scaling": ["minmax", "standard"]}}, "chooses its own scaling"),
+        ({"tune_epochs": "mean_best"}, "chooses its own scaling"),
+        ({"max_inner_folds": 1}, "one network for each inner fold"),
+    ],
 )
-def test_tuning_that_aggmapnet_plus_would_ignore_is_refused(make_dataset, root, changes):
+def test_tuning_that_aggmapnet_plus_would_ignore_is_refused(make_dataset, root, changes, reason):
     experiment = {"datasets": ["wdbc"], "methods": ["aggmapnet_plus"]}
     config = {"name": "x", "run": experiment, "methods": {"aggmapnet_plus": changes}}
     (run,), dataset = Plan(config, root / "workflow").runs, make_dataset()
-    with pytest.raises(InputError, match="chooses its own scaling"):
+    with pytest.raises(InputError, match=reason):
         check_run(run, dataset, make_splits(dataset, run.task))
 
 

@@ -238,6 +238,12 @@ $defs:
         default: false
         description: How the inner folds' curves give the refit's epochs.
         enum: [mean_best, mean_curve, false]
+      max_inner_folds:
+        anyOf:
+        - {minimum: 1, type: integer}
+        - {type: 'null'}
+        default: null
+        description: Tune on only the first so many inner folds.
       epochs_param: {default: epochs, description: The parameter that `max_epochs` and `tune_epochs` set.,
         type: string}
       network: {default: false, description: 'Train in the networks'' rules, which a profile can give

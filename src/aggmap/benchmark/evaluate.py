@@ -18,7 +18,7 @@ from aggmap.benchmark.perturb import training_set
 from aggmap.benchmark.progress import UNSAVED, Progress
 from aggmap.benchmark.seeds import derive_seed
 from aggmap.benchmark.splits import Fold
-from aggmap.benchmark.tuning import run_unit, smallest_units, tune
+from aggmap.benchmark.tuning import run_unit, smallest_units, tune, tuning_folds
 from aggmap.datasets.record import Dataset
 from aggmap.maps.geometry import Geometry
 from aggmap.spec.cell import Cell
@@ -35,7 +35,8 @@ class Trained:
     Attributes
     ----------
     inner_predictions : DataFrame, optional
-        The chosen setting's out-of-fold probabilities. None where ``published`` tunes nothing.
+        The chosen setting's out-of-fold probabilities. None where ``published`` tunes nothing, or
+        where only some inner folds were run.
     seconds : float
         CPU time, tuning included.
     """
@@ -61,7 +62,8 @@ def train(
     """Tune and refit ``cell``'s method on the training part of ``fold``.
 
     With ``needs_inner``, inner folds are run even if there is nothing to tune: a threshold for a
-    given specificity can come only from their predictions.
+    given specificity can come only from their predictions. A method that tunes on only some of the
+    inner folds gives no such predictions.
     """
     started = progress.cpu_seconds()
     method = cell.method
@@ -73,7 +75,9 @@ def train(
     chosen, model, held_out, inner_predictions = grid[0], None, None, None
     tuned = len(grid) > 1 or method.tune_epochs or fitter.keeps_inner_models
     is_stacked = dataset.covariates is not None  # `stacking` needs every method's inner predictions
-    needs_inner = needs_inner and (is_stacked or cell.task.protocol == "strict")
+    n_tuning_folds = len(tuning_folds(fitter, training.inner))
+    runs_all_folds = n_tuning_folds == len(set(training.inner))
+    needs_inner = needs_inner and runs_all_folds and (is_stacked or cell.task.protocol == "strict")
     # A method's own held-out samples mix the cohorts, and so are easier than a new cohort's.
     mixes_cohorts = dataset.design == "cohorts"
     if tuned or (needs_inner and (mixes_cohorts or not fitter.holds_out_itself(chosen))):
@@ -85,7 +89,7 @@ def train(
         model = fitter.fit(chosen, (table, training.codes))
     if needs_inner and held_out is None:
         held_out = _last_step(model).held_out_proba_
-    if held_out is not None:
+    if held_out is not None and runs_all_folds:
         inner_predictions = prediction_table(dataset, fold, training.rows, held_out)
         inner_predictions["label"] = np.array(dataset.classes)[training.codes]
         inner_predictions["inner_fold"] = training.inner
@@ -99,7 +103,7 @@ def train(
         searched=searched_parameters(method),
         tuned_by=cell.tune_by,
         tuned_epochs=bool(method.tune_epochs),
-        n_inner_folds=len(set(training.inner)),
+        n_inner_folds=n_tuning_folds,
         own_tuning=getattr(_last_step(model), "own_tuning", ""),
     )
     return Trained(model, chosen, inner_predictions, seconds, *backend_and_device(method), record)

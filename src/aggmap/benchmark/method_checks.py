@@ -68,6 +68,10 @@ def _check_abilities(method: Method, estimator: Any, setting: Setting) -> None:
             "it chooses its own scaling, among its `scalings`, and its own number of steps. "
             "Leave out `tune_epochs`, and take `layout__scaling` out of its grid."
         )
+    if chooses_itself and method.max_inner_folds:
+        raise InputError(
+            "it is made of one network for each inner fold. Leave out `max_inner_folds`."
+        )
     if method.tune_epochs and not has_fit_parameter(estimator, "X_val"):
         raise InputError(
             f"`tune_epochs` needs an estimator that stops early on `X_val`, and {name} does not. "

@@ -28,7 +28,8 @@ class TuningUnit:
 class Tried:
     """A setting, with its out-of-fold probabilities and the mean of its folds' scores.
 
-    ``model`` is there if the inner folds' models together are the result.
+    Rows outside the `tuning_folds` have NaN for probabilities. ``model`` is there if the inner
+    folds' models together are the result.
     """
 
     setting: Setting
@@ -48,10 +49,15 @@ def tune(
     return choose(fitter, results, codes, inner, metric)
 
 
+def tuning_folds(fitter: Fitter, inner: np.ndarray) -> np.ndarray:
+    """The inner folds that are held out in turn. Rows of any others are always trained on."""
+    return np.unique(inner)[: fitter.method.max_inner_folds]
+
+
 def tuning_units(fitter: Fitter, inner: np.ndarray) -> list[TuningUnit]:
-    """Units that hold each setting once in each inner fold."""
-    groups = fitter.setting_groups()
-    return [TuningUnit(int(fold), group) for fold in np.unique(inner) for group in groups]
+    """Units that hold each setting once in each of the `tuning_folds`."""
+    folds, groups = tuning_folds(fitter, inner), fitter.setting_groups()
+    return [TuningUnit(int(fold), group) for fold in folds for group in groups]
 
 
 def smallest_units(fitter: Fitter, inner: np.ndarray) -> list[TuningUnit]:
@@ -97,18 +103,22 @@ def choose(
         for unit, unit_results in results.items()
         for position, result in zip(unit.settings, unit_results, strict=True)
     }
+    folds = tuning_folds(fitter, inner)
+    predicted = np.isin(inner, folds)
     tried = []
     for position, setting in enumerate(ParameterGrid(fitter.method.grid)):
-        probabilities = np.empty((len(codes), codes.max() + 1))
+        probabilities = np.full((len(codes), codes.max() + 1), np.nan)
         curves = []
-        for fold in np.unique(inner):
+        for fold in folds:
             result = by_setting_and_fold[position, fold]
             probabilities[inner == fold] = result.probabilities
             if result.best_epoch is not None and result.curve is not None:
                 curves.append((result.best_epoch, result.curve))
         if rule := fitter.method.tune_epochs:
             setting = {**setting, fitter.method.epochs_param: choose_epochs(curves, rule)}
-        mean = _inner_score(setting, probabilities, codes, inner, metric)
+        mean = _inner_score(
+            setting, probabilities[predicted], codes[predicted], inner[predicted], metric
+        )
         tried.append(Tried(setting, probabilities, mean))
     return _best(tried, metric)
 

@@ -103,8 +103,13 @@ class Catalogue:
         if entry.layout:
             _check_layout_method(id, entry)
             layout = self._layout(entry.layout, task, fixed)
+        if entry.max_inner_folds and task.entry.covariates:
+            raise InputError(
+                f"Config, at methods.{id}: the covariates of {task.dataset} are combined with "
+                "predictions from every inner fold. Leave out `max_inner_folds`."
+            )
         share, wide = entry.share, entry.wide if task.protocol == "strict" else None
-        plain = ("estimator", "rule", "panel", "preprocess", "select", "scale")
+        plain = ("estimator", "rule", "panel", "preprocess", "select", "scale", "max_inner_folds")
         abilities = ("tune_epochs", "epochs_param", "network")
         return Method(
             params=params,

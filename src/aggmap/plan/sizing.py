@@ -30,8 +30,9 @@ def tuning_parts(cell: Cell, size: TaskSize) -> list[Part]:
     seconds = tuning_seconds(cell, size)
     if cell.cost.one_fit or not seconds or fold_seconds(cell, size) <= _LONG_JOB_SECONDS:
         return []
-    per_inner_fold = min(cell.method.n_settings, ceil(seconds / size.inner / _LONG_JOB_SECONDS))
-    return _parts(size.inner * per_inner_fold)
+    folds = cell.method.n_tuning_folds(size.inner)
+    per_inner_fold = min(cell.method.n_settings, ceil(seconds / folds / _LONG_JOB_SECONDS))
+    return _parts(folds * per_inner_fold)
 
 
 def rerun_parts(cell: Cell, size: TaskSize, n_reruns: int) -> list[Part]:
@@ -68,9 +69,10 @@ def tuning_seconds(cell: Cell, size: TaskSize) -> float:
     """For all inner fits of one outer fold, each of which leaves out one inner fold."""
     method = cell.method
     tuned = method.n_settings > 1 or method.tune_epochs or cell.cost.one_fit
-    if not tuned and cell.task.protocol == "published":
+    folds = method.n_tuning_folds(size.inner)
+    if not tuned and (cell.task.protocol == "published" or folds < size.inner):
         return 0
-    return (size.inner - 1) * _grid_seconds(cell, size)
+    return folds * (size.inner - 1) / size.inner * _grid_seconds(cell, size)
 
 
 def refit_seconds(cell: Cell, size: TaskSize) -> float:

@@ -101,6 +101,7 @@ class MethodSpec(Spec):
     scale: bool = key("Then standardise.", False)
     layout: str | None = key("A layout, for an estimator with that parameter.")
     tune_epochs: EpochRule = key("How the inner folds' curves give the refit's epochs.", False)
+    max_inner_folds: Integer | None = key("Tune on only the first so many inner folds.", ge=1)
     epochs_param: str = key("The parameter that `max_epochs` and `tune_epochs` set.", "epochs")
     network: bool = key("Train in the networks' rules, which a profile can give a GPU.", False)
     cost: Cost = Field(default_factory=Cost)
@@ -164,6 +165,7 @@ class Method:
     max_epochs: int | None = None
     network: bool = False
     panel: int | None = None
+    max_inner_folds: int | None = None
 
     @property
     def needs_few_features(self) -> bool:
@@ -178,6 +180,9 @@ class Method:
     @property
     def n_settings(self) -> int:
         return sum(prod(map(len, grid.values())) for grid in self.grid)
+
+    def n_tuning_folds(self, n_inner_folds: int) -> int:
+        return min(n_inner_folds, self.max_inner_folds or n_inner_folds)
 
     @property
     def addresses(self) -> tuple[str, ...]:
