@@ -1,21 +1,21 @@
-# Parts of conclusions.yaml that one core runs in minutes. Every experiment is cut down.
+# conclusions.yaml at about a tenth of its cost. Every experiment is cut down.
 name: conclusions_small
 conclusions: true
-cv: {outer: 5, inner: 2, tune_by: accuracy}
+cv: {tune_by: accuracy}
 
 experiments:
   - name: panels
     protocol: published
-    cut_down: COAD stage and PAAD grade, 2 inner folds of 5
+    cut_down: AggMapNet and the trees are tuned on the first inner fold of 5
     cv: {tune_by: roc_auc}
-    published_cv: {inner: 2}
-    datasets: [tcga_panel_coad_stage, tcga_panel_paad_grade]
-    methods: [aggmapnet, lgr, lgr_pca, rf, rf_pca, knn, knn_pca, rotf_fs, xgb, xgb_fs, lgb, lgb_fs]
+    datasets: [tcga_panels]
+    methods:
+      [aggmapnet, lgr, lgr_pca, rf, rf_pca, knn, knn_pca, rotf, rotf_fs, xgb, xgb_fs, lgb, lgb_fs]
 
   - &yu
     name: yu_shapes
-    cut_down: LGG grade and KIRC stage, 2 inner folds of 5, batches of 32 only
-    datasets: [tcga_panel_lgg_grade, tcga_panel_kirc_stage]
+    cut_down: epochs from the first inner fold of 5, batches of 32 only
+    datasets: [tcga_panels]
     methods: [yu_mlp_16, yu_mlp_128, yu_mlp_128x3, yu_mlp_128_no_dropout]
   - <<: *yu
     name: yu_models
@@ -23,7 +23,7 @@ experiments:
 
   - name: tac
     cut_down: COV-D, images of 32 x 32 pixels for 400 x 400, at most 10 epochs of 25, 3 x 2 folds
-    cv: {outer: 3}
+    cv: {outer: 3, inner: 2}
     max_epochs: 10
     datasets: [cov_d_25]
     methods: [tac, tac_photograph, svm_linear]
@@ -32,7 +32,15 @@ datasets:
   cov_d_25: {base: cov_d, title: "COV-D, 25 peaks", max_features: 25}
 
 methods:
-  yu_mlp: &batches_of_32 {params: {batch_size: 32}}
+  aggmapnet: &first_fold {max_inner_folds: 1}
+  rf: *first_fold
+  rf_pca: *first_fold
+  xgb: *first_fold
+  xgb_fs: *first_fold
+  lgb: *first_fold
+  lgb_fs: *first_fold
+  yu_rf: *first_fold
+  yu_mlp: &batches_of_32 {max_inner_folds: 1, params: {batch_size: 32}}
   yu_mlp_16: *batches_of_32
   yu_mlp_128: *batches_of_32
   yu_mlp_128x3: *batches_of_32
