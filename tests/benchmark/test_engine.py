@@ -266,7 +266,7 @@ def test_a_limit_of_all_inner_folds_or_more_changes_nothing(make_dataset, run_fo
 
 def test_covariates_need_every_inner_fold(root):
     task = replace(STRICT, entry=DatasetSpec(covariates=["age"]))
-    with pytest.raises(InputError, match="covariates of toy .* Leave out `max_inner_folds`"):
+    with pytest.raises(InputError, match=r"covariates of toy .* Leave out `max_inner_folds`"):
         Catalogue(root / "workflow", {}).method("lgr", task, {"max_inner_folds": 1})
 
 
