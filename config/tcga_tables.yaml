@@ -91,7 +91,7 @@ datasets:
           tune_epochs: false
           params:
             {batch_size: 64, learning_rate: 1.0e-3, epochs: 100, rescore_training: true,
-             random_state: 32, layout__random_state: 32, layout__solver: lapjv}
+             random_state: 32, layout__random_state: 32, layout__n_starts: 1, layout__solver: lapjv}
 
 methods:
   one_channel: {base: aggmapnet, title: "AggMapNet, one channel", params: {layout__n_channels: 1}}

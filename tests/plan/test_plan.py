@@ -6,6 +6,7 @@ import yaml
 
 from aggmap.errors import InputError
 from aggmap.plan.plan import Plan, measurement_files
+from aggmap.plan.yaml_blocks import merge, read_yaml
 from aggmap.studies.explain import Explain
 
 RUN = "name: test\nrun: {datasets: [cov_d], methods: [aggmapnet, rf]}\n"
@@ -104,10 +105,13 @@ def test_fixing_a_parameter_takes_it_out_of_the_inherited_grid(plan):
     assert method.grid == [{"min_samples_leaf": [1, 3]}]
 
 
-def test_every_ready_config_makes_a_plan(plan, root, monkeypatch):
+def test_every_ready_config_makes_a_plan(root, monkeypatch):
     monkeypatch.setattr(Plan, "_check_files_exist", lambda _: None)  # one reads a user's tables
     for file in (root / "config").glob("*.yaml"):
-        assert plan(file.read_text()).cells
+        config = read_yaml(file)
+        if file.stem == "tcga_tables_small":  # it is given after the config that it cuts down
+            config = merge(read_yaml(file.with_stem("tcga_tables")), config)
+        assert Plan(config, root / "workflow").cells
 
 
 def test_planning_imports_no_heavy_library():
