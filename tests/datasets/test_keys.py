@@ -70,6 +70,45 @@ def test_advice_on_repeats_says_what_it_discards_and_numbering_keeps_all(read):
     np.testing.assert_array_equal(dataset.table, table.T)
 
 
+@pytest.mark.parametrize("role", ["table", "validation", "unlabelled", "predict"])
+def test_a_further_table_must_keep_the_order_that_tells_same_named_features_apart(read, role):
+    others = [f"N{i}" for i in range(1, 9)]
+    labels = pd.concat([LABELS, LABELS.set_axis(pd.Index(others, name="id"))])
+    first, further = counts("A", "B", "A", "C"), counts("A", "B", "A", "C", samples=others) + 1
+
+    def values_of(further):
+        first.to_csv("first.csv"), further.to_csv("further.csv"), labels.to_csv("labels.csv")
+        keys = {"table": "first.csv", "labels": "labels.csv", "duplicates": "number"}
+        keys["allow_unmatched"] = True
+        if role == "table":
+            return read(**keys | {"table": ["first.csv", "further.csv"]}).table.loc[others]
+        if role == "validation":
+            cohort = {"table": "further.csv", "labels": "labels.csv"}
+            return read(**keys, validation={"v": cohort}).validation["v"].table
+        if role == "unlabelled":
+            return read(**keys, unlabelled="further.csv").unlabelled
+        entry = DatasetSpec.parse(keys | {"predict": "further.csv"})
+        return read_new_samples(entry, list(read(**keys).table), in_first_order=True)
+
+    np.testing.assert_array_equal(values_of(further), further.T)
+    with pytest.raises(InputError, match=r"further.csv .*in another order.*A \(1"):
+        values_of(further[::-1])
+
+
+def test_names_that_only_look_numbered_may_come_in_any_order(read):
+    table = counts("PC (1)", "B", "PC (2)")
+    further = counts("PC (1)", "B", "PC (2)", samples=["N1", "N2"]) + 1
+    dataset = read(table=table, labels=LABELS, duplicates="number", unlabelled=further[::-1])
+    np.testing.assert_array_equal(dataset.unlabelled, further.T)
+
+
+@pytest.mark.parametrize("bar", ["|", "; ", "."])
+def test_a_taxon_is_left_out_beside_its_species_even_without_the_ranks_between(read, bar):
+    species = [bar.join(["k__B", "p__P", "g__G", name]) for name in ("s__x", "s__y")]
+    dataset = read(table=counts("k__B", *species), labels=LABELS, rank="species")
+    assert list(dataset.table) == species
+
+
 def long_table(*genes):
     table = counts(*genes)
     rows = table.reset_index().melt("gene", var_name="sample_id", value_name="level")

@@ -1,5 +1,7 @@
 """Sample or feature names that occur more than once, under the entry's ``duplicates``."""
 
+from collections.abc import Collection
+
 import pandas as pd
 
 from aggmap.datasets.parsing.sheet import UNNAMED, Sheet
@@ -38,6 +40,25 @@ def merge_duplicates(values: pd.DataFrame, entry: DatasetSpec, notes: list[str])
             notes.append(f"Merged {repeats:,} repeats of {what} names by their {entry.duplicates}.")
         values = values.T
     return values.astype("float32")
+
+
+def check_numbered_alike(
+    features: pd.Index, others: pd.Index, numbered: Collection[str], source: str
+) -> None:
+    """Refuse a further file's features, ``others``, if its ``numbered`` ones may be other ones.
+
+    Features of one name are told apart only by their order. Where the rest are in another order
+    than the first table's ``features``, that says nothing.
+    """
+    shared = features[features.isin(others)]
+    if len(doubtful := shared[shared.isin(numbered)]) and not shared.equals(
+        others[others.isin(shared)]
+    ):
+        raise InputError(
+            f"{source} lists the features in another order than the first table, so it is unclear "
+            f"which of those that share a name are {listing(doubtful, 4)}. Put them in the same "
+            "order, give each its own name, or merge them with `duplicates: sum` or `mean`."
+        )
 
 
 def one_row_each(metadata: pd.DataFrame, source: str) -> pd.DataFrame:

@@ -168,8 +168,12 @@ def _read_cohorts(
     return cohorts
 
 
-def read_new_samples(entry: DatasetSpec, features: Sequence[str]) -> pd.DataFrame:
+def read_new_samples(
+    entry: DatasetSpec, features: Sequence[str], in_first_order: bool = False
+) -> pd.DataFrame:
     """Read the entry's ``predict`` table, which may lie either way round.
+
+    ``in_first_order`` is as in `read_known_features`.
 
     Returns
     -------
@@ -179,7 +183,8 @@ def read_new_samples(entry: DatasetSpec, features: Sequence[str]) -> pd.DataFram
     assert entry.predict
     with explain_memory_error(entry.predict):
         files = [(Path(path), entry.sheet) for path in matching_paths(entry.predict)]
-        return pd.concat([read_known_features(it, features) for it in open_tables(files, entry)])
+        tables = open_tables(files, entry)
+        return pd.concat([read_known_features(it, features, in_first_order) for it in tables])
 
 
 def _read(
@@ -260,7 +265,8 @@ def _read_unlabelled(
     if not entry.unlabelled:
         return None
     (file,) = open_tables([locate(entry.unlabelled, entry, downloads)], entry)
-    values = blank_codes(read_known_features(file, list(table)), samples.missing_codes)
+    values = read_known_features(file, list(table), in_first_order=True)
+    values = blank_codes(values, samples.missing_codes)
     extra = _transformed(values, entry, file.sheet.source)
     tested = pd.concat([table, *(cohort.table for cohort in cohorts)])
     same_id = extra.index.isin(tested.index) & ~extra.index.str.fullmatch(NUMBERED)

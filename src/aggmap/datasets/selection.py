@@ -18,9 +18,10 @@ from aggmap.datasets.parsing.sheet import Sheet
 from aggmap.errors import InputError, listing
 from aggmap.spec.dataset import RANKS, DatasetSpec
 
-# Of a lineage such as k__Bacteria|p__Firmicutes: the parent, and the letter of the last rank.
-# R makes a full stop of the bar.
-_LINEAGE = re.compile(r"(?i)(?:(.*)[|;.] ?)?([dkpcofgst])__[^|;]*")
+# Of a lineage such as k__Bacteria|p__Firmicutes: the letter of the last rank, and where each rank
+# but the first starts. R makes a full stop of the bar.
+_LINEAGE = re.compile(r"(?i)(?:.*[|;.] ?)?([dkpcofgst])__[^|;]*")
+_RANK_START = re.compile(r"(?i)[|;.] ?[dkpcofgst]__")
 _DEPTHS = {"d": 0} | {letter: depth for depth, letter in enumerate("kpcofgst")}
 
 
@@ -68,20 +69,20 @@ def matching_features(sheet: Sheet, entry: DatasetSpec) -> Sheet:
 
 
 def one_rank(sheet: Sheet, entry: DatasetSpec, notes: list[str]) -> Sheet:
-    """Of taxa that are listed beside their parents, those of ``rank``, or else of the last rank."""
+    """Of taxa that are listed beside their ancestors, those of ``rank``, or else the deepest."""
     if entry.rank is None:
         return sheet
     names = sheet.columns.index
     lineages = [_LINEAGE.fullmatch(name) for name in names]
-    depths = np.array([_DEPTHS[found[2].lower()] if found else -1 for found in lineages])
+    depths = np.array([_DEPTHS[found[1].lower()] if found else -1 for found in lineages])
     depth = min(RANKS.index(entry.rank), depths.max())
     if depth < 0 or depth not in depths:
         raise InputError(
             f"{sheet.source} has no taxa of the `rank` {entry.rank}, with names such as "
             f"k__Bacteria|p__Firmicutes. It has {listing(names, 2)}."
         )
-    has_parents = names.isin([found[1] for found in lineages if found]).any()
-    if not has_parents and depth == depths.max():
+    ancestors = {name[: end.start()] for name in names for end in _RANK_START.finditer(name)}
+    if not names.isin(ancestors).any() and depth == depths.max():
         return sheet
     others = (depths != depth) & (depths >= 0)
     notes.append(

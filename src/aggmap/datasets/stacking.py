@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from aggmap.datasets.dialects import choice_note
+from aggmap.datasets.duplicates import check_numbered_alike
 from aggmap.datasets.opening import Table, check_named_columns, with_fitting_id_pattern
 from aggmap.datasets.parsing.sheet import NUMBERED
 from aggmap.datasets.samples import Samples
@@ -47,6 +48,8 @@ def _stack_tables(parts: list[Samples], entry: DatasetSpec) -> Samples:
                 f"{first.source} and {other.source} differ in {len(odd):,} features: "
                 f"{listing(odd)}. Give every table the same ones. {_ONE_SAMPLE_HINT}"
             )
+        columns = first.values.columns, other.values.columns
+        check_numbered_alike(*columns, other.numbered, other.source)
     source = f"{first.source} and the tables after it"
     values = pd.concat([part.values for part in parts])
     named = zip(parts, map(str, entry.table), strict=True)

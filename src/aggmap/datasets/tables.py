@@ -6,7 +6,12 @@ from dataclasses import replace
 
 import pandas as pd
 
-from aggmap.datasets.duplicates import merge_duplicates, one_row_each, settle_duplicates
+from aggmap.datasets.duplicates import (
+    check_numbered_alike,
+    merge_duplicates,
+    one_row_each,
+    settle_duplicates,
+)
 from aggmap.datasets.matching import pair_mangled, prefix_ids, r_name
 from aggmap.datasets.missing import blank_codes, missing_codes, missing_words
 from aggmap.datasets.opening import Table
@@ -69,7 +74,7 @@ def read_samples(
         )
         for key, name in entry.sample_columns.items()
     ]
-    sheet = settle_duplicates(sheet, entry, notes)
+    as_written, sheet = sheet.columns.index, settle_duplicates(sheet, entry, notes)
     features = matching_features(sheet.without(described), entry)
     if others := others + left_out(sheet.without(described), features):
         notes.append(f"Left out, as no samples or features: {listing(others, 8)}.")
@@ -88,11 +93,17 @@ def read_samples(
             if shown.get(offset, name) != name
         },
         dropped=dropped,
+        numbered=features.columns.index.difference(as_written).tolist(),
     )
 
 
-def read_known_features(table: Table, features: Sequence[str]) -> pd.DataFrame:
-    """The values of ``features``, whichever way round the table is. All else is ignored."""
+def read_known_features(
+    table: Table, features: Sequence[str], in_first_order: bool = False
+) -> pd.DataFrame:
+    """The values of ``features``, whichever way round the table is. All else is ignored.
+
+    ``in_first_order`` says that ``features`` are in the order of the dataset's own table.
+    """
     sheet, entry = table.sheet, table.entry
     wanted, known = pd.Index(features), set(features)
     name_column = max(
@@ -112,7 +123,10 @@ def read_known_features(table: Table, features: Sequence[str]) -> pd.DataFrame:
     sheet = drop_annotations(sheet.select(rows=~sheet.rows.index.str.fullmatch(TOTAL)), table)
     sheet = _with_sample_ids(matching_samples(sheet, entry), entry)
     if entry.duplicates == "number":
-        sheet = settle_duplicates(sheet, entry, [])
+        as_written, sheet = sheet.columns.index, settle_duplicates(sheet, entry, [])
+        if in_first_order and not entry.features:  # such a list has an order of its own
+            numbered = wanted.difference(as_written)
+            check_numbered_alike(wanted, sheet.columns.index, numbered, sheet.source)
     if len(missing := wanted.difference(sheet.columns.index, sort=False)):
         raise InputError(
             f"{sheet.source} lacks {len(missing):,} of the {len(wanted):,} features: "

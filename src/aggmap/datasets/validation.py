@@ -9,6 +9,7 @@ import pandas as pd
 
 from aggmap.datasets.blocks import block_of
 from aggmap.datasets.design import row_digests
+from aggmap.datasets.duplicates import check_numbered_alike
 from aggmap.datasets.overlap import COMMONPLACE_ID
 from aggmap.datasets.parsing.names import canonical_form
 from aggmap.datasets.parsing.sheet import NUMBERED
@@ -39,6 +40,7 @@ def keep_shared_features(
     """
     features = shared = samples.values.columns
     for name, cohort in cohorts.items():
+        check_numbered_alike(features, cohort.values.columns, cohort.numbered, cohort.source)
         measured = cohort.values.columns[cohort.values.notna().any()]
         lost, shared = features[~features.isin(measured)], shared[shared.isin(measured)]
         if shared.empty or (entry.blocks and len(set(block_of(shared))) < len(entry.blocks)):

@@ -69,9 +69,8 @@ def _check_new_samples(entry: DatasetSpec, dataset: Dataset) -> None:
 
     features, transform = list(dataset.table.columns), entry.transforms
     ranges = None if entry.extrapolate else TrainingRanges.of(dataset.table, transform)
-    prepare_new_samples(
-        read_new_samples(entry, features), features, transform, ranges, dataset.missing_codes
-    )
+    table = read_new_samples(entry, features, in_first_order=True)
+    prepare_new_samples(table, features, transform, ranges, dataset.missing_codes)
 
 
 def _can_fail_to_build(cell: Cell, own_methods: Collection[str] | None) -> bool:
