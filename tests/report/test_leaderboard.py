@@ -111,7 +111,7 @@ def test_one_stored_leaderboard_spans_the_experiments(clone):
     board = Reference.of(clone).read("leaderboard")
     assert list(board["method"]) == ["best", "lgr", "coin"]
     page = (clone / "README.md").read_text("utf-8")
-    assert "**Cut down**, `coin`: two features." in page
+    assert "| `coin` | Two features |" in page
     assert "| microbiome |" in page and "| up to 500 features |" in page and "Not run." in page
 
 
