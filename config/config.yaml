@@ -5,8 +5,8 @@ cut_down: 3 x 3 folds, fewer trees and epochs, small TAC images
 run:
   datasets: [wdbc]
   methods:
-    [aggmapnet_plus, aggmapnet, rf, lgr, knn, rotf, xgb, lgb, svm, svm_linear, mlp, tac, deep_som,
-     ensemble]
+    [blend, aggmapnet_plus, aggmapnet, rf, lgr, knn, rotf, xgb, lgb, svm, svm_linear, mlp, tac,
+     deep_som, ensemble]
   studies: [noise, channels]
 cv: {outer: 3, inner: 3}
 
