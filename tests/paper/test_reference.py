@@ -88,6 +88,12 @@ def test_a_run_replaces_its_own_experiments_and_a_full_one_outranks_a_cut_down_o
     assert (clone / "README.md").read_text() == PAGE.replace("stale\n", table)
 
 
+def test_the_scores_behind_a_verdict_are_not_those_of_a_namesake_in_another_run(clone):
+    suite = finished(clone, "suite", 0.9, tables=["scores.tsv", "summary.tsv"])
+    refresh(clone, [finished(clone, "small", 0.3, cut_down="short"), suite])
+    assert "| d | 0.300 |" in (clone / "README.md").read_text()
+
+
 def test_crossed_runs_stand_beside_the_papers_scores_on_the_same_folds(clone):
     refresh(clone, [finished(clone, "paper", 0.9, ["cov_d"])])
     arm = {"map": "original", "network": "original", "seed": 32, "repeat": 0, "roc_auc": 1}

@@ -94,8 +94,10 @@ class PaperBlocks:
         return text + markdown_table(header, rows) + _series_tables(judged[in_series])
 
     def scores(self, title: str, experiment: str, metric: str, study: str = "") -> str:
-        """A section with the mean scores of an experiment's fullest stored run, if it has one."""
-        runs = self._experiments[self._experiments["experiment"] == experiment][::-1]
+        """A section with the mean scores of the fullest run behind an experiment's verdicts."""
+        # Other runs can have an experiment of the same name: the suite names one after each method.
+        tested = self._reference.read("conclusion_values")[ORIGIN].drop_duplicates()
+        runs = self._experiments.merge(tested[tested["experiment"] == experiment])[::-1]
         if not len(runs):
             return ""
         run = runs.iloc[(runs["cut_down"] != "").argmin()]
