@@ -22,14 +22,16 @@ experiments:
     methods: [yu_mlp, yu_cnn, lda, yu_rf, yu_svm]
 
   - name: tac
-    cut_down: COV-D, images of 32 x 32 pixels for 400 x 400, at most 10 epochs of 25, 3 x 2 folds
+    cut_down: images of 32 x 32 pixels for 400 x 400, at most 10 epochs of 25, 3 x 2 folds
     cv: {outer: 3, inner: 2}
     max_epochs: 10
-    datasets: [cov_d_25]
+    datasets: [cov_d_25, wdbc_25, stad_grade_25]
     methods: [tac, tac_photograph, svm_linear]
 
 datasets:
   cov_d_25: {base: cov_d, title: "COV-D, 25 peaks", max_features: 25}
+  wdbc_25: {base: wdbc, title: "WDBC, 25 features", max_features: 25}
+  stad_grade_25: {base: panel_stad_grade, title: "STAD grade, 25 genes", max_features: 25}
 
 methods:
   aggmapnet: &first_fold {max_inner_folds: 1}
