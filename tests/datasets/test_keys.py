@@ -1,10 +1,13 @@
 """The reading keys that serve any tool's files."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from aggmap.datasets.prepare import read_new_samples
+from aggmap.datasets.record import Dataset
 from aggmap.errors import InputError
 from aggmap.spec.dataset import DatasetSpec
 
@@ -70,29 +73,49 @@ def test_advice_on_repeats_says_what_it_discards_and_numbering_keeps_all(read):
     np.testing.assert_array_equal(dataset.table, table.T)
 
 
-@pytest.mark.parametrize("role", ["table", "validation", "unlabelled", "predict"])
-def test_a_further_table_must_keep_the_order_that_tells_same_named_features_apart(read, role):
-    others = [f"N{i}" for i in range(1, 9)]
-    labels = pd.concat([LABELS, LABELS.set_axis(pd.Index(others, name="id"))])
-    first, further = counts("A", "B", "A", "C"), counts("A", "B", "A", "C", samples=others) + 1
+OTHERS = [f"N{i}" for i in range(1, 9)]
+ROLES = ["table", "validation", "unlabelled", "predict"]
 
-    def values_of(further):
-        first.to_csv("first.csv"), further.to_csv("further.csv"), labels.to_csv("labels.csv")
-        keys = {"table": "first.csv", "labels": "labels.csv", "duplicates": "number"}
-        keys["allow_unmatched"] = True
-        if role == "table":
-            return read(**keys | {"table": ["first.csv", "further.csv"]}).table.loc[others]
-        if role == "validation":
-            cohort = {"table": "further.csv", "labels": "labels.csv"}
-            return read(**keys, validation={"v": cohort}).validation["v"].table
-        if role == "unlabelled":
-            return read(**keys, unlabelled="further.csv").unlabelled
-        entry = DatasetSpec.parse(keys | {"predict": "further.csv"})
-        return read_new_samples(entry, list(read(**keys).table), in_first_order=True)
 
-    np.testing.assert_array_equal(values_of(further), further.T)
-    with pytest.raises(InputError, match=r"further.csv .*in another order.*A \(1"):
-        values_of(further[::-1])
+def read_further(read, role, first, further, **keys):
+    """The values of a second table, as the dataset reads them in that role."""
+    labels = pd.concat([LABELS, LABELS.set_axis(pd.Index(OTHERS, name="id"))])
+    first.to_csv("first.csv"), further.to_csv("further.csv"), labels.to_csv("labels.csv")
+    keys |= {"table": "first.csv", "labels": "labels.csv", "duplicates": "number"}
+    keys["allow_unmatched"] = True
+    if role == "table":
+        return read(**keys | {"table": ["first.csv", "further.csv"]}).table.loc[OTHERS]
+    if role == "validation":
+        cohort = {"table": "further.csv", "labels": "labels.csv"}
+        return read(**keys, validation={"v": cohort}).validation["v"].table
+    if role == "unlabelled":
+        return read(**keys, unlabelled="further.csv").unlabelled
+    read(**keys).save("saved.dataset")
+    dataset, entry = (
+        Dataset.load("saved.dataset"),
+        DatasetSpec.parse(keys | {"predict": "further.csv"}),
+    )
+    return read_new_samples(entry, list(dataset.table), dataset.names_as_written)
+
+
+@pytest.mark.parametrize("role", ROLES)
+@pytest.mark.parametrize("keys", [{}, {"features": "list.txt"}, {"permute": 1}])
+def test_a_further_table_must_keep_the_order_that_tells_same_named_features_apart(read, role, keys):
+    Path("list.txt").write_text("C\nA (1)\nB\nA (2)\n")
+    first, further = counts("A", "B", "A", "C"), counts("A", "B", "A", "C", samples=OTHERS) + 1
+    values = read_further(read, role, first, further, **keys)
+    np.testing.assert_array_equal(values[["A (1)", "B", "A (2)", "C"]], further.T)
+    with pytest.raises(InputError, match=r"further.csv .*in another order.*A \("):
+        read_further(read, role, first, further[::-1], **keys)
+
+
+@pytest.mark.parametrize("role", ROLES[1:])
+@pytest.mark.parametrize("names", ["BAAC", "BAAAAC"])
+def test_a_further_table_must_repeat_a_name_equally_often(read, role, names):
+    first, further = counts(*"BAAAC"), counts(*names, samples=OTHERS) + 1
+    with pytest.raises(InputError, match=r"further.csv .*more or less often.*A \(1"):
+        read_further(read, role, first, further)
+    assert list(read_further(read, role, first, further, drop=["A"])) == ["B", "C"]
 
 
 def test_names_that_only_look_numbered_may_come_in_any_order(read):

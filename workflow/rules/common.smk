@@ -272,6 +272,10 @@ def new_samples(wildcards):
     return predict_files(cell(wildcards).task)
 
 
+def prepared_data(wildcards):
+    return paths.data(cell(wildcards).task)
+
+
 def new_sample_inputs(wildcards):
     return as_inputs(new_samples(wildcards))
 

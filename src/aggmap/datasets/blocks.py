@@ -70,11 +70,11 @@ def _join(blocks: Mapping[str, Samples], entry: DatasetSpec) -> Samples:
     joined.missing_codes = {name: block.missing_codes for name, block in blocks.items()}
     joined.dialects = list(dict.fromkeys(it for block in blocks.values() for it in block.dialects))
     joined.dropped = [name for block in blocks.values() for name in block.dropped]
-    joined.numbered = [
-        feature_prefix(name) + feature
+    joined.names_as_written = {
+        feature_prefix(name) + feature: feature_prefix(name) + written
         for name, block in blocks.items()
-        for feature in block.numbered
-    ]
+        for feature, written in block.names_as_written.items()
+    }
     joined.display_names = {
         feature_prefix(name) + feature: shown
         for name, block in blocks.items()

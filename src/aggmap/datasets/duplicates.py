@@ -1,6 +1,7 @@
 """Sample or feature names that occur more than once, under the entry's ``duplicates``."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
@@ -42,23 +43,36 @@ def merge_duplicates(values: pd.DataFrame, entry: DatasetSpec, notes: list[str])
     return values.astype("float32")
 
 
-def check_numbered_alike(
-    features: pd.Index, others: pd.Index, numbered: Collection[str], source: str
-) -> None:
-    """Refuse a further file's features, ``others``, if its ``numbered`` ones may be other ones.
+def names_as_written(before: Sheet, after: Sheet, entry: DatasetSpec) -> dict[str, str]:
+    """By feature and in the file's order, the name that it had before `settle_duplicates`."""
+    if entry.duplicates != "number":
+        return {}
+    return dict(zip(after.columns.index.tolist(), before.columns.index.tolist(), strict=True))
 
-    Features of one name are told apart only by their order. Where the rest are in another order
-    than the first table's ``features``, that says nothing.
+
+def check_numbered_alike(
+    first: Mapping[str, str], further: Mapping[str, str], used: Iterable[str], source: str
+) -> None:
+    """Refuse a further table in which a ``used`` feature may have got another one's number.
+
+    ``first`` and ``further`` are the two tables' `names_as_written`. A number means the same in
+    both only if they list their features in the same order, and repeat that name equally often.
     """
-    shared = features[features.isin(others)]
-    if len(doubtful := shared[shared.isin(numbered)]) and not shared.equals(
-        others[others.isin(shared)]
-    ):
-        raise InputError(
-            f"{source} lists the features in another order than the first table, so it is unclear "
-            f"which of those that share a name are {listing(doubtful, 4)}. Put them in the same "
-            "order, give each its own name, or merge them with `duplicates: sum` or `mean`."
-        )
+    numbered = [name for name in used if name in first and further.get(name, name) != name]
+    if not numbered:
+        return
+    in_first, in_further = Counter(first.values()), Counter(further.values())
+    if [name for name in first if name in further] != [name for name in further if name in first]:
+        fault = "lists the features in another order than the first table"
+    elif numbered := [it for it in numbered if in_first[first[it]] != in_further[further[it]]]:
+        fault = "repeats a feature's name more or less often than the first table"
+    else:
+        return
+    raise InputError(
+        f"{source} {fault}, so it is unclear which of its features are {listing(numbered, 4)}. "
+        "List the features alike in both, give each a name of its own, leave these out with "
+        "`drop`, or merge them with `duplicates: sum` or `mean`."
+    )
 
 
 def one_row_each(metadata: pd.DataFrame, source: str) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """From a dataset entry, built in or the user's, to the `Dataset` that all later stages read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -115,6 +115,7 @@ def _prepare(entry: DatasetSpec, downloads: Path) -> Dataset:
         suspicions=suspicions,
         dialects=samples.dialects,
         display_names={it: shown[it] for it in table.columns.tolist() if it in shown},
+        names_as_written=samples.names_as_written,
         warnings=samples.warnings,
         checksums=_checksums(entry, downloads) | samples.checksums,
         image_shape=samples.image_shape,
@@ -169,11 +170,11 @@ def _read_cohorts(
 
 
 def read_new_samples(
-    entry: DatasetSpec, features: Sequence[str], in_first_order: bool = False
+    entry: DatasetSpec, features: Sequence[str], first_names: Mapping[str, str] | None = None
 ) -> pd.DataFrame:
     """Read the entry's ``predict`` table, which may lie either way round.
 
-    ``in_first_order`` is as in `read_known_features`.
+    ``first_names`` is as in `read_known_features`.
 
     Returns
     -------
@@ -184,7 +185,7 @@ def read_new_samples(
     with explain_memory_error(entry.predict):
         files = [(Path(path), entry.sheet) for path in matching_paths(entry.predict)]
         tables = open_tables(files, entry)
-        return pd.concat([read_known_features(it, features, in_first_order) for it in tables])
+        return pd.concat([read_known_features(it, features, first_names) for it in tables])
 
 
 def _read(
@@ -265,7 +266,7 @@ def _read_unlabelled(
     if not entry.unlabelled:
         return None
     (file,) = open_tables([locate(entry.unlabelled, entry, downloads)], entry)
-    values = read_known_features(file, list(table), in_first_order=True)
+    values = read_known_features(file, list(table), samples.names_as_written)
     values = blank_codes(values, samples.missing_codes)
     extra = _transformed(values, entry, file.sheet.source)
     tested = pd.concat([table, *(cohort.table for cohort in cohorts)])

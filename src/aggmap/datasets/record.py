@@ -18,6 +18,7 @@ _KIND, _VERSION = "dataset", 2
 _JSON_FIELDS = (
     *("design", "notes", "warnings", "checksums", "image_shape", "feature_facts"),
     *("missing_codes", "n_lost_features", "dialects", "display_names", "suspicions"),
+    "names_as_written",
 )
 _TEXT_ARRAYS = ("labels", "groups", "folds", "feature_groups", "batches")
 
@@ -58,6 +59,8 @@ class Dataset:
         The tools whose files were recognised.
     display_names : dict
         By feature, the name under which it is shown, where it has one.
+    names_as_written : dict
+        Under ``duplicates: number``: by feature and in the file's order, its name without a number.
     suspicions : list of str
         Those of ``notes`` that suggest a fault in the table or its entry.
     batches : ndarray of str, shape (n_samples,), optional
@@ -91,6 +94,7 @@ class Dataset:
     covariates: pd.DataFrame | None = None
     validation: dict[str, "Dataset"] = field(default_factory=dict)
     n_lost_features: int = 0
+    names_as_written: dict[str, str] = field(default_factory=dict)
 
     @property
     def description(self) -> Description:

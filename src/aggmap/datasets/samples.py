@@ -24,8 +24,8 @@ class Samples:
         As in `Dataset`, so far as they are known yet.
     dropped : list of str
         The names that the entry's ``drop`` removed.
-    numbered : list of str
-        The features that shared a name, and were told apart by their order in the file.
+    names_as_written : dict
+        As in `Dataset`.
     default_group : str, optional
         The column that serves as ``group`` unless the entry has that key.
     """
@@ -42,7 +42,7 @@ class Samples:
     dialects: list[str] = field(default_factory=list)
     display_names: dict[str, str] = field(default_factory=dict)
     dropped: list[str] = field(default_factory=list)
-    numbered: list[str] = field(default_factory=list)
+    names_as_written: dict[str, str] = field(default_factory=dict)
     default_group: str | None = None
 
     def column(self, name: object, key: str) -> pd.Series:

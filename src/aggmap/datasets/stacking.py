@@ -48,8 +48,9 @@ def _stack_tables(parts: list[Samples], entry: DatasetSpec) -> Samples:
                 f"{first.source} and {other.source} differ in {len(odd):,} features: "
                 f"{listing(odd)}. Give every table the same ones. {_ONE_SAMPLE_HINT}"
             )
-        columns = first.values.columns, other.values.columns
-        check_numbered_alike(*columns, other.numbered, other.source)
+        check_numbered_alike(
+            first.names_as_written, other.names_as_written, first.values.columns, other.source
+        )
     source = f"{first.source} and the tables after it"
     values = pd.concat([part.values for part in parts])
     named = zip(parts, map(str, entry.table), strict=True)

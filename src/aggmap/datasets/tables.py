@@ -1,7 +1,7 @@
 """A user's table: which way round it is, what names its rows, and which columns are features."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -9,6 +9,7 @@ import pandas as pd
 from aggmap.datasets.duplicates import (
     check_numbered_alike,
     merge_duplicates,
+    names_as_written,
     one_row_each,
     settle_duplicates,
 )
@@ -74,7 +75,8 @@ def read_samples(
         )
         for key, name in entry.sample_columns.items()
     ]
-    as_written, sheet = sheet.columns.index, settle_duplicates(sheet, entry, notes)
+    unsettled, sheet = sheet, settle_duplicates(sheet, entry, notes)
+    written = names_as_written(unsettled, sheet, entry)
     features = matching_features(sheet.without(described), entry)
     if others := others + left_out(sheet.without(described), features):
         notes.append(f"Left out, as no samples or features: {listing(others, 8)}.")
@@ -93,16 +95,16 @@ def read_samples(
             if shown.get(offset, name) != name
         },
         dropped=dropped,
-        numbered=features.columns.index.difference(as_written).tolist(),
+        names_as_written={it: written[it] for it in features.columns.index.tolist() if written},
     )
 
 
 def read_known_features(
-    table: Table, features: Sequence[str], in_first_order: bool = False
+    table: Table, features: Sequence[str], first_names: Mapping[str, str] | None = None
 ) -> pd.DataFrame:
     """The values of ``features``, whichever way round the table is. All else is ignored.
 
-    ``in_first_order`` says that ``features`` are in the order of the dataset's own table.
+    ``first_names`` is the dataset's ``names_as_written``, to check numbered features against.
     """
     sheet, entry = table.sheet, table.entry
     wanted, known = pd.Index(features), set(features)
@@ -123,10 +125,9 @@ def read_known_features(
     sheet = drop_annotations(sheet.select(rows=~sheet.rows.index.str.fullmatch(TOTAL)), table)
     sheet = _with_sample_ids(matching_samples(sheet, entry), entry)
     if entry.duplicates == "number":
-        as_written, sheet = sheet.columns.index, settle_duplicates(sheet, entry, [])
-        if in_first_order and not entry.features:  # such a list has an order of its own
-            numbered = wanted.difference(as_written)
-            check_numbered_alike(wanted, sheet.columns.index, numbered, sheet.source)
+        unsettled, sheet = sheet, settle_duplicates(sheet, entry, [])
+        written = names_as_written(unsettled, sheet, entry)
+        check_numbered_alike(first_names or {}, written, features, sheet.source)
     if len(missing := wanted.difference(sheet.columns.index, sort=False)):
         raise InputError(
             f"{sheet.source} lacks {len(missing):,} of the {len(wanted):,} features: "

@@ -40,7 +40,9 @@ def keep_shared_features(
     """
     features = shared = samples.values.columns
     for name, cohort in cohorts.items():
-        check_numbered_alike(features, cohort.values.columns, cohort.numbered, cohort.source)
+        check_numbered_alike(
+            samples.names_as_written, cohort.names_as_written, features, cohort.source
+        )
         measured = cohort.values.columns[cohort.values.notna().any()]
         lost, shared = features[~features.isin(measured)], shared[shared.isin(measured)]
         if shared.empty or (entry.blocks and len(set(block_of(shared))) < len(entry.blocks)):

@@ -69,7 +69,7 @@ def _check_new_samples(entry: DatasetSpec, dataset: Dataset) -> None:
 
     features, transform = list(dataset.table.columns), entry.transforms
     ranges = None if entry.extrapolate else TrainingRanges.of(dataset.table, transform)
-    table = read_new_samples(entry, features, in_first_order=True)
+    table = read_new_samples(entry, features, dataset.names_as_written)
     prepare_new_samples(table, features, transform, ranges, dataset.missing_codes)
 
 
