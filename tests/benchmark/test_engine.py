@@ -252,7 +252,7 @@ def test_tuning_on_the_first_inner_folds_agrees_with_a_grid_search_on_them(
 
     trained = train(Cell(task, "lgr", method, tune_by="log_loss"), dataset, fold)
     assert trained.chosen == best.setting
-    assert trained.record.n_inner_folds == n_folds
+    assert (trained.record.n_tuning_folds, trained.record.n_inner_folds) == (n_folds, 4)
     assert trained.inner_predictions is None  # most rows have none
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import yaml
 
@@ -56,6 +57,25 @@ def check(plan, make_dataset):
 def test_a_faulty_method_is_refused(check, method, entry, message):
     with pytest.raises(InputError, match=f"Method '{method}': .*{message}"):
         check(f"methods: [{method}]", f"methods: {{{method}: {{{entry}}}}}")
+
+
+def test_tuning_on_a_cohort_of_controls_alone_is_refused(plan, make_dataset):
+    dataset = make_dataset(design="cohorts", folds=np.repeat(list("abcd"), 15))
+    dataset.labels[:15] = dataset.classes[0]
+
+    def check(n_folds):
+        run = plan("methods: [lgr]", f"methods: {{lgr: {{max_inner_folds: {n_folds}}}}}")
+        check_run(run, dataset, make_splits(dataset, run.task))
+
+    check(2)
+    with pytest.raises(InputError, match=rf"tuned on lack '{dataset.classes[1]}'. Raise"):
+        check(1)
+
+
+def test_a_rule_takes_no_limit_on_its_inner_folds(check, tmp_path):
+    (rule := tmp_path / "mine.smk").touch()
+    with pytest.raises(InputError, match=r"does its own tuning\. Leave out"):
+        check("methods: [mine]", f"methods: {{mine: {{rule: '{rule}', max_inner_folds: 1}}}}")
 
 
 def test_the_boosters_other_names_for_their_parameters_pass(check):

@@ -18,7 +18,7 @@ from aggmap.benchmark.perturb import training_set
 from aggmap.benchmark.progress import UNSAVED, Progress
 from aggmap.benchmark.seeds import derive_seed
 from aggmap.benchmark.splits import Fold
-from aggmap.benchmark.tuning import run_unit, smallest_units, tune, tuning_folds
+from aggmap.benchmark.tuning import run_unit, smallest_units, tune
 from aggmap.datasets.record import Dataset
 from aggmap.maps.geometry import Geometry
 from aggmap.spec.cell import Cell
@@ -75,8 +75,8 @@ def train(
     chosen, model, held_out, inner_predictions = grid[0], None, None, None
     tuned = len(grid) > 1 or method.tune_epochs or fitter.keeps_inner_models
     is_stacked = dataset.covariates is not None  # `stacking` needs every method's inner predictions
-    n_tuning_folds = len(tuning_folds(fitter, training.inner))
-    runs_all_folds = n_tuning_folds == len(set(training.inner))
+    n_inner_folds = len(set(training.inner))
+    runs_all_folds = method.n_tuning_folds(n_inner_folds) == n_inner_folds
     needs_inner = needs_inner and runs_all_folds and (is_stacked or cell.task.protocol == "strict")
     # A method's own held-out samples mix the cohorts, and so are easier than a new cohort's.
     mixes_cohorts = dataset.design == "cohorts"
@@ -103,7 +103,8 @@ def train(
         searched=searched_parameters(method),
         tuned_by=cell.tune_by,
         tuned_epochs=bool(method.tune_epochs),
-        n_inner_folds=n_tuning_folds,
+        n_inner_folds=n_inner_folds,
+        n_tuning_folds=None if runs_all_folds else method.max_inner_folds,
         own_tuning=getattr(_last_step(model), "own_tuning", ""),
     )
     return Trained(model, chosen, inner_predictions, seconds, *backend_and_device(method), record)

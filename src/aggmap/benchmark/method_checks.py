@@ -27,6 +27,8 @@ def check_method(cell: Cell) -> None:
         raise InputError(
             "a rule does its own tuning, so it can have no grid, nor a tuned reduction."
         )
+    if method.rule and method.max_inner_folds:
+        raise InputError("a rule does its own tuning. Leave out `max_inner_folds`.")
     for setting in settings:
         preprocessing_steps(method, strip_prefix("reduction__", setting), seed=0)
         if method.layout:

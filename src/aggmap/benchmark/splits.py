@@ -17,6 +17,7 @@ from aggmap.benchmark.seeds import derive_seed
 from aggmap.datasets.record import Dataset
 from aggmap.folds import assign_folds
 from aggmap.spec.cell import Splitting, Task
+from aggmap.spec.method import Method
 from aggmap.spec.sizes import WHOLE_PART, Part, TaskSize
 from aggmap.tsv import read_tsv, write_tsv
 
@@ -108,6 +109,11 @@ def make_splits(dataset: Dataset, task: Task) -> Splits:
         for number, tested in enumerate(_test_sets(dataset, task, repeat))
     ]
     return Splits(outer, fold(0, WHOLE, np.zeros(len(rows), dtype=bool)))
+
+
+def tuning_folds(method: Method, inner: np.ndarray) -> np.ndarray:
+    """The inner folds that are held out in turn. Rows of any others are always trained on."""
+    return np.unique(inner)[: method.max_inner_folds]
 
 
 def inner_folds(

@@ -13,6 +13,7 @@ import pandas as pd
 from sklearn.model_selection import ParameterGrid
 
 from aggmap.benchmark.fitting import Fitter, HeldOut, Setting
+from aggmap.benchmark.splits import tuning_folds
 from aggmap.stats.metrics import Metric
 
 
@@ -49,14 +50,9 @@ def tune(
     return choose(fitter, results, codes, inner, metric)
 
 
-def tuning_folds(fitter: Fitter, inner: np.ndarray) -> np.ndarray:
-    """The inner folds that are held out in turn. Rows of any others are always trained on."""
-    return np.unique(inner)[: fitter.method.max_inner_folds]
-
-
 def tuning_units(fitter: Fitter, inner: np.ndarray) -> list[TuningUnit]:
     """Units that hold each setting once in each of the `tuning_folds`."""
-    folds, groups = tuning_folds(fitter, inner), fitter.setting_groups()
+    folds, groups = tuning_folds(fitter.method, inner), fitter.setting_groups()
     return [TuningUnit(int(fold), group) for fold in folds for group in groups]
 
 
@@ -103,7 +99,7 @@ def choose(
         for unit, unit_results in results.items()
         for position, result in zip(unit.settings, unit_results, strict=True)
     }
-    folds = tuning_folds(fitter, inner)
+    folds = tuning_folds(fitter.method, inner)
     predicted = np.isin(inner, folds)
     tried = []
     for position, setting in enumerate(ParameterGrid(fitter.method.grid)):

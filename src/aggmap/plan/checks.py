@@ -5,11 +5,13 @@ Checks that need scikit-learn import it themselves, since that takes longer than
 
 from collections.abc import Collection
 
+import numpy as np
+
 from aggmap.benchmark.perturb import training_set
-from aggmap.benchmark.splits import Splits
+from aggmap.benchmark.splits import Splits, tuning_folds
 from aggmap.datasets.ranges import TrainingRanges
 from aggmap.datasets.record import Dataset
-from aggmap.errors import InputError
+from aggmap.errors import InputError, listing
 from aggmap.maps.features import describe, most_variable
 from aggmap.maps.limits import check_feature_count
 from aggmap.plan.experiments import DatasetRun
@@ -31,6 +33,8 @@ def check_run(
                 check_method(cell)
             except ValueError as error:
                 raise InputError(f"Method {cell.name!r}: {error}") from error
+        if cell.method.max_inner_folds:
+            _check_tuning_folds(cell, dataset, splits)
     try:
         n_features = _count_kept_features(task.entry, dataset)
         for layout in (cell.method.layout for cell in cells.values() if cell.method.layout):
@@ -47,6 +51,17 @@ def check_run(
     for perturbation in dict.fromkeys(level.cell.perturbation for level in run.levels):
         for fold in splits.outer:
             training_set(dataset, task, fold, perturbation)
+
+
+def _check_tuning_folds(cell: Cell, dataset: Dataset, splits: Splits) -> None:
+    """Without some class, as in a cohort of controls, a score cannot tell the settings apart."""
+    for fold in [*splits.outer, splits.whole]:
+        held_out = fold.train[np.isin(fold.inner, tuning_folds(cell.method, fold.inner))]
+        if absent := sorted(set(dataset.labels[fold.train]) - set(dataset.labels[held_out])):
+            raise InputError(
+                f"Method {cell.name!r}: in dataset {cell.task.dataset!r}, the inner folds that it "
+                f"would be tuned on lack {listing(absent)}. Raise or leave out `max_inner_folds`."
+            )
 
 
 def _count_kept_features(entry: DatasetSpec, dataset: Dataset) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from aggmap.report.blocks import Table
-from aggmap.report.markdown import captioned, markdown_table
+from aggmap.report.markdown import IN_BULLET, captioned, markdown_table
 from aggmap.report.topics.leaderboard import (
     board_table,
     higher_on,
@@ -30,7 +30,7 @@ class LeaderboardBlocks:
 
     def leaderboard_headline(self) -> str:
         """The README's bullets, of those that the stored results allow."""
-        return self._blend_bullet() + self._map_bullet() + "  "
+        return self._blend_bullet() + self._map_bullet() + IN_BULLET
 
     def leaderboard(self, group: str) -> str:
         """The stored methods on a group of datasets, with what was cut down for any of them."""

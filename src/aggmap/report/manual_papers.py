@@ -8,7 +8,7 @@ import pandas as pd
 
 from aggmap.paper import conclusions as rules
 from aggmap.plan.yaml_blocks import read_yaml
-from aggmap.report.markdown import markdown_table
+from aggmap.report.markdown import IN_BULLET, markdown_table
 from aggmap.report.topics.claims import METRIC_NAMES, claim_finding, lead_and_interval
 from aggmap.report.wording import NOTHING, counted, heading, interval, number, series
 from aggmap.results.reference import ORIGIN, Reference
@@ -53,7 +53,7 @@ class PaperBlocks:
                     f"{number(own['accuracy'].mean())}\n  where the paper has "
                     f"{number(own['accuracy_paper'].mean())}."
                 )
-        return text + "\n  "
+        return text + "\n" + IN_BULLET
 
     def conclusions(self) -> str:
         by_id = {it.id: it for it in rules.read_conclusions(self._workflow)}

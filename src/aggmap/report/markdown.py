@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from aggmap.report.blocks import Table
 
+IN_BULLET = "  "  # indents the comment that ends a block, which would otherwise end the list too
+
 
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     head, *body = (f"| {' | '.join(row)} |\n" for row in [header, *rows])

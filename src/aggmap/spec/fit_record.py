@@ -53,6 +53,8 @@ class FitRecord:
         The parameters whose value the inner folds chose by ``tuned_by``.
     tuned_epochs : bool
         Whether the inner folds' validation curves gave the number of epochs.
+    n_tuning_folds : int, optional
+        If only the first so many of the ``n_inner_folds`` were run.
     own_tuning : str
         What the estimator says that it chose by itself, as a clause.
     """
@@ -64,4 +66,5 @@ class FitRecord:
     tuned_by: str | None = None
     tuned_epochs: bool = False
     n_inner_folds: int | None = None
+    n_tuning_folds: int | None = None
     own_tuning: str = ""

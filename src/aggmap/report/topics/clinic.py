@@ -83,7 +83,8 @@ def _measure_table(run: DatasetResults) -> Table:
         f"{run.title}: calls of {run.classes[1]} above the threshold, with 95% intervals. PPV and "
         "NPV are the shares of positive and of negative calls that are right. Well calibrated "
         "probabilities have a slope of 1 and an intercept of 0; below a slope of 1 they are too "
-        "extreme. The threshold is the median over folds.",
+        "extreme. The threshold is the median over folds. A method that did not run every inner "
+        "fold has none.",
         ["Method", *_TITLES.values(), "Threshold"],
         rows,
     )

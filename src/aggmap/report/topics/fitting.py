@@ -138,6 +138,8 @@ def _tuning(fits: list[FitRecord], metrics: Metrics) -> str:
     if first.kind == "external":
         return "fitting was left to external code, which was not given the test labels"
     folds = f"{_range([fit.n_inner_folds for fit in fits], 'inner fold')} of the training samples"
+    if used := first.n_tuning_folds:
+        folds = f"the first of {folds}" if used == 1 else f"the first {used} of {folds}"
     if first.searched and first.tuned_by:
         clauses.append(f"hyperparameters were chosen by {metrics[first.tuned_by].title}")
     if first.tuned_epochs:
