@@ -1,4 +1,4 @@
-# conclusions.yaml at about a tenth of its cost. Every experiment is cut down.
+# conclusions.yaml in a few CPU hours. Every experiment is cut down.
 name: conclusions_small
 conclusions: true
 cv: {tune_by: accuracy}
@@ -12,13 +12,13 @@ experiments:
     methods:
       [aggmapnet, lgr, lgr_pca, rf, rf_pca, knn, knn_pca, rotf, rotf_fs, xgb, xgb_fs, lgb, lgb_fs]
 
-  - &yu
-    name: yu_shapes
-    cut_down: epochs from the first inner fold of 5, batches of 32 only
+  - name: yu_shapes
+    cut_down: 4 shapes of 18, epochs from the first inner fold of 5, batches of 32 only
     datasets: [tcga_panels]
     methods: [yu_mlp_16, yu_mlp_128, yu_mlp_128x3, yu_mlp_128_no_dropout]
-  - <<: *yu
-    name: yu_models
+  - name: yu_models
+    cut_down: 5 models of 7, epochs from the first inner fold of 5, batches of 32 only
+    datasets: [tcga_panels]
     methods: [yu_mlp, yu_cnn, lda, yu_rf, yu_svm]
 
   - name: tac
@@ -41,7 +41,7 @@ methods:
   xgb_fs: *first_fold
   lgb: *first_fold
   lgb_fs: *first_fold
-  yu_rf: *first_fold
+  yu_rf: *first_fold  # it has nothing to tune, so it runs no inner fold
   yu_mlp: &batches_of_32 {max_inner_folds: 1, params: {batch_size: 32}}
   yu_mlp_16: *batches_of_32
   yu_mlp_128: *batches_of_32

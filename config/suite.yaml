@@ -19,7 +19,7 @@ experiments:
   - name: rf
     datasets: [suite]
     methods: [rf]
-    cut_down: tuned on 2 inner folds of 5, with 100 trees of 500
+    cut_down: tuned on 2 inner folds of 5, with 100 trees and at most 400 features a split; refitted in full
   - name: mlp
     datasets: [suite]
     methods: [mlp]

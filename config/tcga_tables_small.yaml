@@ -1,11 +1,11 @@
-# tcga_tables.yaml in under two CPU hours. Every experiment is cut down. It takes its datasets from
+# tcga_tables.yaml in a few CPU hours. Every experiment is cut down. It takes its datasets from
 # that file, so give both: --configfile config/tcga_tables.yaml config/tcga_tables_small.yaml
 name: tcga_tables_small
 
 experiments:
   - name: transcriptomes
     protocol: published
-    cut_down: AggMapNet and the forest are tuned on the first inner fold of 5
+    cut_down: AggMapNet and the forest are tuned on the first inner fold of 5; cells by the auction solver
     cv: {tune_by: roc_auc}
     datasets: [gdc_skcm_stage, gdc_luad_stage, gdc_brca_stage]
     methods: [aggmapnet, lgr, rf]
@@ -13,7 +13,7 @@ experiments:
     options: {layouts: {layouts: [umap, random]}}
   - name: cancer_types
     protocol: published
-    cut_down: 5 folds of 10, and 25 epochs of 100
+    cut_down: 5 folds of 10, and 25 epochs of 100; cells by the auction solver
     cv: {outer: 5}
     max_epochs: 25
     datasets: [pancan16]
@@ -36,6 +36,7 @@ methods:
   aggmapnet: {max_inner_folds: 1, params: {layout__solver: auction}}
   rf: &first_fold {max_inner_folds: 1}
   yu_mlp: {max_inner_folds: 1, params: {batch_size: 32}}
+  # These have nothing to tune, so they run no inner fold.
   lda: *first_fold
   yu_rf: *first_fold
   yu_svm: *first_fold
