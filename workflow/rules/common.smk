@@ -272,7 +272,7 @@ def new_samples(wildcards):
     return predict_files(cell(wildcards).task)
 
 
-def prepared_data(wildcards):
+def data_of_cell(wildcards):
     return paths.data(cell(wildcards).task)
 
 

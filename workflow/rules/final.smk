@@ -35,7 +35,7 @@ rule predict_new_samples:
     """Score the dataset's `predict` table with a final model, and say which features decided."""
     input:
         model=paths.FINAL,
-        data=prepared_data,
+        data=data_of_cell,
         table=new_sample_inputs,
     output:
         predictions=paths.NEW_SAMPLES,
