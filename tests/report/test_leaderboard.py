@@ -13,6 +13,7 @@ from scipy import stats
 from aggmap.cli import refresh
 from aggmap.errors import InputError
 from aggmap.plan.plan import Plan
+from aggmap.report.manual_leaderboard import LeaderboardBlocks
 from aggmap.report.outline import write_report
 from aggmap.results.keys import data_key
 from aggmap.results.leaderboard import lead, leaderboard, on_common_datasets
@@ -112,7 +113,18 @@ def test_one_stored_leaderboard_spans_the_experiments(clone):
     assert list(board["method"]) == ["best", "lgr", "coin"]
     page = (clone / "README.md").read_text("utf-8")
     assert "| `coin` | Two features |" in page
-    assert "| microbiome |" in page and "| up to 500 features |" in page and "Not run." in page
+    assert "| metabolomics |" in page and "| up to 500 features |" in page and "Not run." in page
+    assert "| microbiome |" not in page  # it has one task
+
+
+@pytest.mark.parametrize(
+    ("gain", "verdict"), [(0.1, "beats"), (0, "cannot be told from"), (-0.1, "loses to")]
+)
+def test_the_headline_on_the_map_follows_its_interval(gain, verdict):
+    mapped = 0.7 + gain + np.array([-0.02, -0.01, 0.01, 0.02])
+    scores = task_scores({"aggmapnet": mapped, "aggmapnet_random": 0.7, "lgr": 0.8})
+    blocks = LeaderboardBlocks(lambda group: scores.assign(cut_down="short"))
+    assert f"layout {verdict} a random one, in a cut-down run" in blocks.leaderboard_headline()
 
 
 def test_a_newcomer_is_ranked_among_the_stored_methods(project, clone):

@@ -65,7 +65,11 @@ class LeaderboardBlocks:
             *scores.groupby(widths, observed=True),
         ]
         leads = {name: lead(own, method, other) for name, own in subsets if name}
-        rows = [[name, lead_cell(ahead), higher_on(ahead)] for name, ahead in leads.items()]
+        rows = [
+            [name, lead_cell(ahead), higher_on(ahead)]
+            for name, ahead in leads.items()
+            if ahead.n_datasets > 1  # one task gives no interval
+        ]
         header = ["Tasks", f"ROC-AUC of `{method}` minus `{other}`", "Higher on"]
         return captioned(Table("", header, rows))
 
@@ -90,13 +94,16 @@ class LeaderboardBlocks:
             return ""
         of_map = lead(suite, "aggmapnet", "aggmapnet_random")
         of_network = lead(suite, "aggmapnet", BASELINE)
+        is_cut_down = (suite["cut_down"][suite["method"] == "aggmapnet"] != "").any()
+        cut_down = ", in a cut-down run" if is_cut_down else ""
         verdict = "cannot be told from"
         if of_map.ci_low > 0 or of_map.ci_high < 0:
             verdict = "beats" if of_map.mean > 0 else "loses to"
         return (
-            f"- **On the {of_map.n_datasets} tasks, AggMap's layout {verdict} a random one.** "
-            f"AggMapNet gains {_in_words(of_map)} in ROC-AUC from it.\n  The network's "
-            f"difference from logistic regression is {_in_words(of_network)}.\n"
+            f"- **On the {of_map.n_datasets} tasks, AggMap's layout {verdict} a random one"
+            f"{cut_down}.**\n  In AggMapNet's ROC-AUC, the map minus a random layout is "
+            f"{_in_words(of_map)},\n  and the network minus logistic regression is "
+            f"{_in_words(of_network)}.\n"
         )
 
     def _on_group(self, group: str) -> tuple[pd.DataFrame, dict[str, str]]:
