@@ -105,13 +105,7 @@ class PaperBlocks:
         summary = summary[(summary["metric"] == metric) & (summary["study"] == study)]
         if not len(summary):
             return ""
-        methods = "`" + summary["method"] + "`"
-        summary["name"] = methods + (", " + summary["level"] if study else "")
-        means = summary.pivot_table("mean", "dataset", "name", sort=False)
-        if len(means) > 1:
-            means.loc["Mean"] = means.mean()
-        if len(means) < means.shape[1]:
-            means = means.T
+        means = _mean_scores(summary, by_level=bool(study))
         rows = ([name, *map(number, values)] for name, values in means.iterrows())
         label = f"**Cut down**: {run['cut_down']}.\n\n" if run["cut_down"] else ""
         table = markdown_table([heading(METRIC_NAMES[metric]), *means.columns], rows)
@@ -199,6 +193,19 @@ class PaperBlocks:
             f"{counted(fails, 'does not', 'do not')}, and "
             f"{counted(undecided, 'is', 'are')} undecided."
         )
+
+
+def _mean_scores(summary: pd.DataFrame, by_level: bool) -> pd.DataFrame:
+    """Methods against a study's levels on one dataset, or else against the datasets."""
+    names = "`" + summary["method"] + "`"
+    if by_level and summary["dataset"].nunique() == 1:
+        return summary.pivot_table("mean", names, "level", sort=False)
+    if by_level:
+        names += ", " + summary["level"]
+    means = summary.pivot_table("mean", "dataset", names.rename("name"), sort=False)
+    if len(means) > 1:
+        means.loc["Mean"] = means.mean()
+    return means.T if len(means) < means.shape[1] else means
 
 
 def _conclusion_row(row: Any, conclusion: rules.Conclusion, note: int | None) -> list[str]:
