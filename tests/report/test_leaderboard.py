@@ -13,8 +13,9 @@ from scipy import stats
 from aggmap.cli import refresh
 from aggmap.errors import InputError
 from aggmap.plan.plan import Plan
+from aggmap.report.blocks import Finding, Section
 from aggmap.report.manual_leaderboard import LeaderboardBlocks
-from aggmap.report.outline import write_report
+from aggmap.report.outline import experiment_findings, write_report
 from aggmap.results.keys import data_key
 from aggmap.results.leaderboard import lead, leaderboard, on_common_datasets
 from aggmap.results.reference import Reference
@@ -139,6 +140,17 @@ def test_a_newcomer_is_ranked_among_the_stored_methods(project, clone):
     page = (results.folder / "report.html").read_text("utf-8")
     assert "lgr (stored)" in page and "two features" in page and "microbiome (1)" in page
     assert len(list(results.folder.glob("figures/leaderboard_*.svg"))) == 2
+
+
+@pytest.mark.parametrize(("most", "folded"), [(2, True), (3, False)])
+def test_findings_on_many_datasets_do_not_bury_the_leaderboard(
+    project, clone, monkeypatch, most, folded
+):
+    monkeypatch.setattr("aggmap.report.outline._MOST_DATASETS_UNFOLDED", most)
+    findings = experiment_findings(join(project, clone).experiments[0])
+    shown = [it.subject for it in findings if isinstance(it, Finding)]
+    hidden = [len(it.blocks) for it in findings if isinstance(it, Section) and it.folded]
+    assert (shown[-1] == "Leaderboard", hidden) == (folded, [3] * folded)
 
 
 def test_other_values_or_other_folds_get_no_stored_score(new_project, clone):

@@ -37,6 +37,7 @@ from aggmap.report.topics import (
 from aggmap.report.topics.findings import dataset_finding, study_answer
 
 _MOST_EXPERIMENTS_UNFOLDED = 2  # in a report on the paper, which is about its claims
+_MOST_DATASETS_UNFOLDED = 10
 _WITH_OWN_TOPIC = ("validation", "batch", "panel", "learning_curve", "permutation")
 
 
@@ -62,7 +63,7 @@ def outline(results: Results, gallery: Gallery) -> Outline:
             if experiment.having("summary"):
                 opening += experiment_findings(experiment)
         else:
-            found: list[Block] = [*experiment_findings(experiment)] or [Text("No results yet.")]
+            found = experiment_findings(experiment) or [Text("No results yet.")]
             findings.append(Section(experiment.record.name, found))
         topics = list(_experiment_sections(experiment, gallery, folded=is_long))
         if len(results.experiments) == 1:
@@ -101,16 +102,17 @@ def _on_the_paper(results: Results) -> tuple[list[Finding], list[Section]]:
     return findings, sections
 
 
-def experiment_findings(experiment: ExperimentResults) -> list[Finding]:
-    findings = [
-        *leaderboard.leaderboard_findings(experiment),
-        *map(dataset_finding, experiment.datasets),
-    ]
-    if not experiment.record.ranking:
-        return findings
-    results, metric = experiment.results, experiment.record.ranking.metric
-    titles, metric_title = results.methods.titles, results.metrics[metric].title
-    return [ranks.rank_finding(ranks.mean_ranks(experiment), titles, metric_title), *findings]
+def experiment_findings(experiment: ExperimentResults) -> list[Block]:
+    """The answers over all datasets, and then those on each, folded away if there are many."""
+    overall: list[Block] = [*leaderboard.leaderboard_findings(experiment)]
+    if ranking := experiment.record.ranking:
+        results = experiment.results
+        titles, metric_title = results.methods.titles, results.metrics[ranking.metric].title
+        overall.insert(0, ranks.rank_finding(ranks.mean_ranks(experiment), titles, metric_title))
+    on_each: list[Block] = [*map(dataset_finding, experiment.datasets)]
+    if overall and len(on_each) > _MOST_DATASETS_UNFOLDED:
+        return [*overall, Section("Each dataset", on_each, folded=True)]
+    return overall + on_each
 
 
 def _experiment_sections(
