@@ -105,7 +105,7 @@ def test_a_further_table_must_keep_the_order_that_tells_same_named_features_apar
     first, further = counts("A", "B", "A", "C"), counts("A", "B", "A", "C", samples=OTHERS) + 1
     values = read_further(read, role, first, further, **keys)
     np.testing.assert_array_equal(values[["A (1)", "B", "A (2)", "C"]], further.T)
-    with pytest.raises(InputError, match=r"further.csv .*in another order.*A \("):
+    with pytest.raises(InputError, match=r"further.csv .*in another order.*A \(1"):
         read_further(read, role, first, further[::-1], **keys)
 
 

@@ -122,7 +122,8 @@ def test_datasets_that_were_treated_differently_are_each_described(project):
     ("fit", "said", "unsaid"),
     [
         (FitRecord("external", 16), "left to external code", "inner fold"),
-        (FitRecord("refitted", 16, tuned_epochs=True, n_inner_folds=3), "epochs", "first"),
+        (FitRecord("refitted", 16, tuned_epochs=True, n_inner_folds=3), "epochs", "hyperparam"),
+        (FitRecord("refitted", 16, tuned_epochs=True, n_inner_folds=3), "3 inner folds", "first"),
         (
             FitRecord("refitted", 16, tuned_epochs=True, n_inner_folds=5, n_tuning_folds=2),
             "in the first 2 of 5 inner folds",
