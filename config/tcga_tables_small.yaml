@@ -5,8 +5,12 @@ name: tcga_tables_small
 experiments:
   - name: transcriptomes
     protocol: published
-    cut_down: AggMapNet and the forest are tuned on the first inner fold of 5; cells by the auction solver
+    cut_down: >-
+      3 folds of 5, and at most 40 epochs of 200; AggMapNet and the forest are tuned on the first
+      inner fold of 5; cells by the auction solver
     cv: {tune_by: roc_auc}
+    published_cv: {outer: 3}
+    max_epochs: 40
     datasets: [gdc_skcm_stage, gdc_luad_stage, gdc_brca_stage]
     methods: [aggmapnet, lgr, rf]
     studies: [layouts]
