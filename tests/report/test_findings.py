@@ -4,7 +4,7 @@ import pytest
 from aggmap.report.outline import experiment_findings
 from aggmap.report.topics.biomarkers import agreement_finding
 from aggmap.report.topics.levels import LevelStudy, study_finding
-from aggmap.report.wording import number
+from aggmap.report.wording import class_sizes, number
 
 
 def first_finding(results):
@@ -149,6 +149,11 @@ def test_the_first_lines_name_the_outcome_the_design_and_each_studys_answer(resu
         "Scores were estimated by stratified 5-fold cross-validation."
     )
     assert answers["Do more channels help?"] == told(results, "channels")
+
+
+def test_the_samples_of_many_classes_add_up():
+    assert class_sizes(dict.fromkeys("abcde", 400), most=2) == "400 a, 400 b and 1,200 other"
+    assert class_sizes(dict.fromkeys("abc", 400), most=2) == "400 a, 400 b and 400 c"
 
 
 def test_the_first_lines_name_the_stable_markers_alone(results):

@@ -11,6 +11,7 @@ from aggmap.paper.questions import audit_questions
 from aggmap.report.outline import experiment_findings, write_report
 from aggmap.report.topics.audit import audit_finding, audit_table
 from aggmap.report.topics.claims import claim_finding, claim_section
+from aggmap.report.topics.conclusions import conclusion_findings, conclusion_sections
 from aggmap.report.topics.measures import plot_panel, plot_restoration
 from aggmap.studies.annotation import Annotation
 from aggmap.studies.explainers import Explainers
@@ -45,6 +46,25 @@ def test_covered_claims_are_shown_with_each_reason_once_and_the_rest_counted():
     assert cut.blocks[0].rows[1][3:] == ["12", "9", "\N{EN DASH}"]
     assert cut.blocks[0].caption.count("Few epochs.") == 1
     assert claim_finding(CLAIMS[:2]).verdict.startswith("No claim")
+
+
+def test_each_tested_paper_has_a_finding_that_names_what_was_decided():
+    rows = [("One", f"A beats {rival}", "holds", "") for rival in "BCDEFG"]
+    rows += [
+        ("One", "A is quick", "does not hold", "2 folds"),
+        ("One", "A is small", "not run", ""),
+        ("Two", "H beats I", "undecided", ""),
+        ("Three", "J beats K", "not run", ""),
+    ]
+    conclusions = pd.DataFrame(rows, columns=["paper", "conclusion", "verdict", "cut_down"])
+    one, two = conclusion_findings(conclusions)
+    assert (one.subject, one.size) == ("One", "7 conclusions tested, 1 cut down")
+    assert one.text == (
+        "6 hold, 1 does not, and 0 are undecided. "
+        "Holds: A beats B; A beats C; A beats D; A beats E; and 2 more. Does not hold: A is quick."
+    )
+    assert (two.size, two.text) == ("1 conclusion tested", "0 hold, 0 do not, and 1 is undecided.")
+    assert conclusion_findings(conclusions[-1:]) == conclusion_sections(conclusions[-1:]) == []
 
 
 @pytest.mark.parametrize("order", [1, -1])

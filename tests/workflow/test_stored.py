@@ -35,6 +35,8 @@ def test_a_run_reaches_the_manual(project, make_dataset, root, tmp_path):
     sizes = read_tsv(project.results / "tables/scores.tsv").groupby("method")["signature_size"]
     assert sizes.max()["deep_som_enet"] <= 4 < sizes.min()["elastic_net"]
     assert "signature is longer" in (project.results / "report.html").read_text("utf-8")
+    findings = (project.results / "findings.txt").read_text("utf-8")
+    assert findings.startswith("== The papers, checked ==\nSokolovska et al. (2016) (")
 
     file = project.results / "provenance.json"
     file.write_text(json.dumps(json.loads(file.read_bytes()) | {"revision": "committed"}))

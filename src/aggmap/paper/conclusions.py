@@ -26,7 +26,6 @@ from aggmap.plan.yaml_blocks import read_yaml
 from aggmap.stats.intervals import corrected_error
 from aggmap.stats.significance import Families, pooled_test
 
-VERDICTS = ("holds", "does not hold", "undecided", "not run")
 SIGNATURE_SIZE = "signature_size"
 
 Tables = Mapping[str, list[pd.DataFrame]]

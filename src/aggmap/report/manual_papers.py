@@ -9,7 +9,8 @@ import pandas as pd
 from aggmap.paper import conclusions as rules
 from aggmap.plan.yaml_blocks import read_yaml
 from aggmap.report.markdown import IN_BULLET, markdown_table
-from aggmap.report.topics.claims import METRIC_NAMES, claim_finding, lead_and_interval
+from aggmap.report.topics.claims import METRIC_NAMES, claim_finding
+from aggmap.report.topics.conclusions import lead_and_interval, verdict_counts
 from aggmap.report.wording import NOTHING, counted, heading, interval, number, series
 from aggmap.results.reference import ORIGIN, Reference
 from aggmap.tsv import read_tsv
@@ -180,19 +181,14 @@ class PaperBlocks:
         return folds.merge(paper, on=_FOLD, suffixes=("", "_paper"))
 
     def _tally(self) -> str:
-        counts = self._conclusions["verdict"].value_counts()
-        holds, fails, undecided = (counts.get(it, 0) for it in rules.VERDICTS[:3])
+        n_tested = (self._conclusions["verdict"] != "not run").sum()
         cut_down = (self._conclusions["cut_down"] != "").sum()
         text = (
             f"Of {counted(len(self._conclusions), 'conclusion')} of four papers, "
-            f"{holds + fails + undecided} have been tested"
+            f"{n_tested} have been tested"
         )
         text += f" ({cut_down} only in cut-down runs)" if cut_down else ""
-        return (
-            f"{text}: {counted(holds, 'holds', 'hold')}, "
-            f"{counted(fails, 'does not', 'do not')}, and "
-            f"{counted(undecided, 'is', 'are')} undecided."
-        )
+        return f"{text}: {verdict_counts(self._conclusions)}."
 
 
 def _mean_scores(summary: pd.DataFrame, by_level: bool) -> pd.DataFrame:

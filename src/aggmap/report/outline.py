@@ -21,6 +21,7 @@ from aggmap.report.topics import (
     cohorts,
     comparison,
     components,
+    conclusions,
     curves,
     dome,
     leaderboard,
@@ -55,7 +56,7 @@ def write_report(folder: Path) -> None:
 def outline(results: Results, gallery: Gallery) -> Outline:
     provenance = results.provenance
     on_paper, sections = _on_the_paper(results)
-    findings = [Section("The paper, checked", [*on_paper])] if on_paper else []
+    findings = [Section("The papers, checked", [*on_paper])] if on_paper else []
     is_long = bool(on_paper) and len(results.experiments) > _MOST_EXPERIMENTS_UNFOLDED
     for experiment in results.experiments:
         opening: list[Block] = [*caveats.warnings([experiment])]
@@ -89,13 +90,14 @@ def outline(results: Results, gallery: Gallery) -> Outline:
 
 def _on_the_paper(results: Results) -> tuple[list[Finding], list[Section]]:
     findings, sections, tables = [], [], results.tables
-    if tables.keys() & {"conclusions", "reproduction"}:
+    if "conclusions" in tables:
+        findings += conclusions.conclusion_findings(tables["conclusions"])
+        sections += conclusions.conclusion_sections(tables["conclusions"])
+    if "reproduction" in tables:
         from aggmap.report.topics import claims  # it imports the planner, which others need not
 
-        sections += claims.conclusion_sections(tables.get("conclusions"))
-        if "reproduction" in tables:
-            findings.append(claims.claim_finding(tables["reproduction"]))
-            sections.append(claims.claim_section(tables["reproduction"]))
+        findings.append(claims.claim_finding(tables["reproduction"]))
+        sections.append(claims.claim_section(tables["reproduction"]))
     if questions := audit_questions(results.provenance, tables):
         findings += map(audit.audit_finding, questions)
         sections.append(audit.audit_section(questions))

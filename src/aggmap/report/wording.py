@@ -1,7 +1,7 @@
 """Names and number formats, shared by the report's sentences, tables and figures."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
@@ -75,6 +75,14 @@ def series(items: Iterable[str], most: int | None = None) -> str:
     if most and len(names) > most + 1:
         names[most:] = [f"{len(names) - most} others"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def class_sizes(classes: Mapping[str, int], most: int) -> str:
+    """``5 a, 6 b and 7 c``, or past ``most`` classes ``5 a, 6 b and 150 other``."""
+    sizes = [f"{count:,} {name}" for name, count in classes.items()]
+    if len(sizes) > most + 1:
+        sizes[most:] = [f"{sum(list(classes.values())[most:]):,} other"]
+    return series(sizes)
 
 
 def short_name(name: str, most: int = 48) -> str:

@@ -1,7 +1,6 @@
-"""The papers' claims and conclusions: which this run covers, and how."""
+"""The numbers that Shen et al. report: which this run covers, and how."""
 
 from string import ascii_lowercase
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -56,33 +55,6 @@ def claim_section(claims: pd.DataFrame) -> Section:
         topics.append(Section(title, [_table(topic, rows)], folded))
     topics.sort(key=lambda it: it.folded)
     return Section("The paper's claims", [*blocks, *topics])
-
-
-def conclusion_sections(conclusions: pd.DataFrame | None) -> list[Section]:
-    """A section with the conclusions that the run tested, if it tested any."""
-    if conclusions is None or (conclusions["verdict"] == "not run").all():
-        return []
-    rows = [
-        [
-            *(row.paper, row.conclusion, row.datasets),
-            f"{row.verdict} (cut down: {row.cut_down})" if row.cut_down else row.verdict,
-            lead_and_interval(row),
-        ]
-        for row in conclusions[conclusions["verdict"] != "not run"].itertuples()
-    ]
-    caption = (
-        "The lead of what each paper favours, averaged over the datasets, with its 95% interval. "
-        "conclusions.tsv names each contrast, and docs/reproduction.md gives the rule."
-    )
-    table = Table(caption, ["Paper", "It says", "Datasets", "Verdict", "Lead"], rows, n_names=4)
-    return [Section("The papers' conclusions", [table])]
-
-
-def lead_and_interval(row: Any) -> str:
-    """For a row of conclusions.tsv."""
-    if abs(row.difference) >= 10:  # a count of features, not a score
-        return f"{row.difference:.0f} ({row.ci_low:.0f} to {row.ci_high:.0f})"
-    return f"{number(row.difference)} ({interval(row.ci_low, row.ci_high)})"
 
 
 def _table(topic: str, rows: pd.DataFrame) -> Table:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from aggmap.report.blocks import Block, Section, Table, Text
 from aggmap.report.topics.fitting import fitting_sentences, transform_words
 from aggmap.report.topics.methods import design_phrase
-from aggmap.report.wording import counted, series
+from aggmap.report.wording import class_sizes, counted, series
 from aggmap.spec.provenance import DatasetRecord, ExperimentRecord, Provenance
 from aggmap.stats.own_metrics import all_metrics
 
@@ -45,7 +45,7 @@ def checklist(
 
 
 def _data(dataset: DatasetRecord, experiment: ExperimentRecord) -> Items:
-    classes = series((f"{count:,} {name}" for name, count in dataset.classes.items()), most=10)
+    classes = class_sizes(dataset.classes, most=10)
     source = f"Source: {dataset.credit}." if dataset.credit else f"{_FOR_AUTHORS} their origin."
     yield (
         "provenance",

@@ -18,7 +18,7 @@ from aggmap.report.topics import (
     verdict,
 )
 from aggmap.report.topics.methods import design_phrase
-from aggmap.report.wording import counted, series
+from aggmap.report.wording import class_sizes, counted, series
 
 # With more datasets, the answers would bury the verdicts. Each stands in its own section too.
 _MOST_DATASETS_WITH_ANSWERS = 4
@@ -43,11 +43,11 @@ def dataset_finding(run: DatasetResults) -> Finding:
 
 def _what_was_studied(run: DatasetResults) -> Text:
     record = run.record
-    counts = [f"{count:,} {name}" for name, count in record.classes.items()]
-    text = f"The outcome is {record.entry['label']!r}, with {series(counts, most=6)} samples"
+    sizes = class_sizes(record.classes, most=6)
+    text = f"The outcome is {record.entry['label']!r}, with {sizes} samples"
     if record.n_groups < record.n_samples:
         text += f" from {counted(record.n_groups, 'patient or group', 'patients or groups')}"
-    if len(counts) == 2:
+    if len(record.classes) == 2:
         text += f"; the positive class is {run.classes[-1]}"
     design = design_phrase(record, run.experiment.record.protocol == "strict")
     return Text(f"{text}. Scores were estimated {design}.", "What was studied?")
