@@ -89,6 +89,24 @@ def test_the_checklist_tells_this_runs_facts(results):
     assert "No validation cohort" in items["Evaluation: method"]
 
 
+@pytest.mark.parametrize("published", [{"prefit": "train"}, {"cv": {"splitter": "kfold"}}])
+def test_the_checklist_says_truly_whether_published_splits_keep_patients_whole(project, published):
+    def add_patients(table):
+        return table.assign(patient=[f"p{row % 50}" for row in range(len(table))])
+
+    project.dataset(edit=add_patients, group="patient", published=published).skilled({"A": 3})
+    results = project.finish(protocol="published")
+    tested = read_tsv(results.folder / "tables/predictions.tsv.gz")
+    patients = tested["sample"].str[1:].astype(int) % 50
+    are_whole = tested.groupby(patients)["fold"].nunique().max() == 1
+    assert are_whole == ("cv" not in published)
+
+    (experiment,) = results.provenance.experiments
+    items = dict(dome.checklist(results.provenance, experiment, experiment.datasets[0]).rows)
+    assert ("no fold splits" in items["Data: redundancy between splits"]) == are_whole
+    assert ("in one fold" in items["Data: splits"]) == are_whole
+
+
 def test_a_maps_positions_come_as_a_table(results):
     table = read_tsv(results.folder / "maps/d.tsv").set_index("feature")
     columns, layout = ["row", "column", "channel"], Layout.load(results.folder / "maps/d.map")

@@ -124,6 +124,7 @@ def describe_dataset(
         for name, study in run.studies.items()
         if tables.get(name) and (conclusion := study.conclude(pd.concat(tables[name])))
     }
+    is_drawn_our_way = dataset.design == "cv" and not task.splitting.names_a_splitter
     return DatasetRecord(
         id=task.dataset,
         title=entry.title or task.dataset,
@@ -144,6 +145,7 @@ def describe_dataset(
         transforms=entry.transforms,
         family=task.dataset,
         design=dataset.design,
+        published_splits=task.protocol == "published" and not is_drawn_our_way,
         repeats=task.splitting.repeats,
         outer=len(splits.outer) // task.splitting.repeats,
         inner=len(set((splits.outer or [splits.whole])[0].inner)),

@@ -25,6 +25,11 @@ class Splitting:
     seeds: tuple[int, ...] = ()
     inner_seed: int | None = None
 
+    @property
+    def names_a_splitter(self) -> bool:
+        """For the outer folds, or by its seed for the inner ones."""
+        return self.splitter is not None or self.inner_seed is not None
+
 
 @dataclass(frozen=True)
 class Task:

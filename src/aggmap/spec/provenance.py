@@ -128,6 +128,9 @@ class DatasetRecord(Record):
         By batch and then by class, the number of groups that have such samples.
     family : str
         Datasets that share samples have the same.
+    published_splits : bool
+        Whether the splits are a paper's, which may ignore classes and groups. A published protocol
+        that names none gets our own.
     metrics : list of str
         The primary metric, which is chosen blind to the scores, and a second one for figures.
     fits : dict
@@ -160,6 +163,7 @@ class DatasetRecord(Record):
     transforms: list[Transform]
     family: str
     design: Literal["cv", "folds", "cohorts", "fixed"]
+    published_splits: bool = False
     repeats: int
     outer: int
     inner: int

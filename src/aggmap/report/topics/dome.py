@@ -34,7 +34,7 @@ def checklist(
     provenance: Provenance, experiment: ExperimentRecord, dataset: DatasetRecord
 ) -> Table:
     topics = {
-        "Data": _data(dataset, experiment),
+        "Data": _data(dataset),
         "Optimization": _optimization(provenance, dataset, experiment),
         "Model": _model(provenance, dataset),
         "Evaluation": _evaluation(provenance, dataset, experiment),
@@ -44,7 +44,7 @@ def checklist(
     return Table(caption, ["Item", "This run"], rows, n_names=2)
 
 
-def _data(dataset: DatasetRecord, experiment: ExperimentRecord) -> Items:
+def _data(dataset: DatasetRecord) -> Items:
     classes = class_sizes(dataset.classes, most=10)
     source = f"Source: {dataset.credit}." if dataset.credit else f"{_FOR_AUTHORS} their origin."
     yield (
@@ -53,12 +53,11 @@ def _data(dataset: DatasetRecord, experiment: ExperimentRecord) -> Items:
         f"{counted(dataset.n_features, 'feature')}, with {100 * dataset.missing_share:.2g}% of the "
         f"values missing. {source}",
     )
-    strict = experiment.protocol == "strict"
-    yield "splits", f"Scores were estimated {design_phrase(dataset, strict)}."
+    yield "splits", f"Scores were estimated {design_phrase(dataset)}."
     redundancy = "Each sample was taken as independent of all others."
     if dataset.n_groups < dataset.n_samples:
         redundancy = f"The samples form {counted(dataset.n_groups, 'group')}, which no fold splits."
-    if not strict:
+    if dataset.published_splits:
         redundancy = "The published protocol's splits do not keep related samples together."
     if batch := dataset.entry.get("batch"):
         redundancy += f" Scores are also given within each batch of {batch!r}."

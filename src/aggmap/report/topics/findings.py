@@ -49,8 +49,7 @@ def _what_was_studied(run: DatasetResults) -> Text:
         text += f" from {counted(record.n_groups, 'patient or group', 'patients or groups')}"
     if len(record.classes) == 2:
         text += f"; the positive class is {run.classes[-1]}"
-    design = design_phrase(record, run.experiment.record.protocol == "strict")
-    return Text(f"{text}. Scores were estimated {design}.", "What was studied?")
+    return Text(f"{text}. Scores were estimated {design_phrase(record)}.", "What was studied?")
 
 
 def _answers(run: DatasetResults) -> Iterator[Text]:

@@ -95,10 +95,9 @@ class Manuscript:
         transforms = _by_dataset(datasets, lambda dataset: transform_words(dataset.transforms))
         yield f"Each sample's values were {transforms}."
 
-        strict = experiment.protocol == "strict"
-        designs = _by_dataset(datasets, lambda dataset: design_phrase(dataset, strict))
+        designs = _by_dataset(datasets, design_phrase)
         yield f"Performance was estimated {designs}, with the same splits for every method."
-        if strict:
+        if experiment.protocol == "strict":
             yield "All of the workflow's further steps were fitted without the test samples."
         else:
             yield (
@@ -188,14 +187,15 @@ def _by_dataset(datasets: Datasets, describe: Callable[[DatasetRecord], str]) ->
     return series(f"{description} (for {series(names)})" for description, names in titles.items())
 
 
-def design_phrase(dataset: DatasetRecord, strict: bool) -> str:
+def design_phrase(dataset: DatasetRecord) -> str:
+    our_splits = not dataset.published_splits
     design = {
-        "cv": f"by {'stratified ' if strict else ''}{dataset.outer}-fold cross-validation",
+        "cv": f"by {'stratified ' if our_splits else ''}{dataset.outer}-fold cross-validation",
         "folds": f"on {counted(dataset.outer, 'predefined fold')}",
         "cohorts": f"by leaving out each of {dataset.outer} cohorts in turn",
         "fixed": "on a fixed test set",
     }[dataset.design]
-    if dataset.design == "cv" and strict and dataset.n_groups < dataset.n_samples:
+    if dataset.design == "cv" and our_splits and dataset.n_groups < dataset.n_samples:
         design += " that kept each group of related samples in one fold"
     if dataset.repeats > 1:
         seeds = "" if dataset.design == "cv" else " with new seeds"
