@@ -57,6 +57,15 @@ def test_each_tested_paper_has_a_finding_that_names_what_was_decided():
         ("Three", "J beats K", "not run", ""),
     ]
     conclusions = pd.DataFrame(rows, columns=["paper", "conclusion", "verdict", "cut_down"])
+    conclusions = conclusions.assign(datasets="d", difference=0.1, ci_low=0.05, ci_high=0.15)
+    ((table,),) = (section.blocks for section in conclusion_sections(conclusions))
+    assert [row[3] for row in table.rows[5:]] == [
+        "holds",
+        "does not hold, cut down (1)",
+        "undecided",
+    ]
+    assert table.caption.endswith(" (1) 2 folds.")
+
     one, two = conclusion_findings(conclusions)
     assert (one.subject, one.size) == ("One", "7 conclusions tested, 1 cut down")
     assert one.text == (

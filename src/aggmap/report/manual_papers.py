@@ -10,7 +10,7 @@ from aggmap.paper import conclusions as rules
 from aggmap.plan.yaml_blocks import read_yaml
 from aggmap.report.markdown import IN_BULLET, markdown_table
 from aggmap.report.topics.claims import METRIC_NAMES, claim_finding
-from aggmap.report.topics.conclusions import lead_and_interval, verdict_counts
+from aggmap.report.topics.conclusions import cut_down_notes, lead_and_interval, verdict_counts
 from aggmap.report.wording import NOTHING, counted, heading, interval, number, series
 from aggmap.results.reference import ORIGIN, Reference
 from aggmap.tsv import read_tsv
@@ -58,8 +58,7 @@ class PaperBlocks:
 
     def conclusions(self) -> str:
         by_id = {it.id: it for it in rules.read_conclusions(self._workflow)}
-        parts, notes = [f"{self._tally()}\n\n"], self._conclusions["cut_down"]
-        numbers = {note: n for n, note in enumerate(notes[notes != ""].unique(), start=1)}
+        parts, numbers = [f"{self._tally()}\n\n"], cut_down_notes(self._conclusions)
         rows = []
         for paper, own in self._conclusions.groupby("paper", sort=False):
             rows.append([f"**{paper}**", "", "", "", ""])
@@ -185,7 +184,7 @@ class PaperBlocks:
         cut_down = (self._conclusions["cut_down"] != "").sum()
         text = (
             f"Of {counted(len(self._conclusions), 'conclusion')} of four papers, "
-            f"{n_tested} have been tested"
+            f"{'all' if n_tested == len(self._conclusions) else n_tested} have been tested"
         )
         text += f" ({cut_down} only in cut-down runs)" if cut_down else ""
         return f"{text}: {verdict_counts(self._conclusions)}."

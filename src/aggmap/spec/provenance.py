@@ -163,7 +163,7 @@ class DatasetRecord(Record):
     transforms: list[Transform]
     family: str
     design: Literal["cv", "folds", "cohorts", "fixed"]
-    published_splits: bool = False
+    published_splits: bool
     repeats: int
     outer: int
     inner: int

@@ -18,20 +18,29 @@ def conclusion_findings(conclusions: pd.DataFrame) -> list[Finding]:
 
 def conclusion_sections(conclusions: pd.DataFrame) -> list[Section]:
     """A section with the conclusions that the run tested, if it tested any."""
+    tested = _tested(conclusions)
+    notes = cut_down_notes(tested)
     rows = [
         [
             *(row.paper, row.conclusion, row.datasets),
-            f"{row.verdict} (cut down: {row.cut_down})" if row.cut_down else row.verdict,
+            f"{row.verdict}, cut down ({notes[row.cut_down]})" if row.cut_down else row.verdict,
             lead_and_interval(row),
         ]
-        for row in _tested(conclusions).itertuples()
+        for row in tested.itertuples()
     ]
     caption = (
         "The lead of what each paper favours, averaged over the datasets, with its 95% interval. "
         "conclusions.tsv names each contrast, and docs/reproduction.md gives the rule."
     )
+    caption += "".join(f" ({note}) {reason}." for reason, note in notes.items())
     table = Table(caption, ["Paper", "It says", "Datasets", "Verdict", "Lead"], rows, n_names=4)
     return [Section("The papers' conclusions", [table])] if rows else []
+
+
+def cut_down_notes(conclusions: pd.DataFrame) -> dict[str, int]:
+    """A number for each text on what was cut down, since many conclusions share one."""
+    reasons = filter(None, conclusions["cut_down"].unique())
+    return {reason: note for note, reason in enumerate(reasons, start=1)}
 
 
 def verdict_counts(conclusions: pd.DataFrame) -> str:
